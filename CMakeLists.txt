@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(brisk VERSION 0.1.0 LANGUAGES CXX)
+
+option(BRISK_TESTS "Build the tests" ON)
+option(BRISK_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
+                    $<$<BOOL:${BRISK_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/Layer.cmake)
+add_subdirectory(src)
+if(EXISTS ${PROJECT_SOURCE_DIR}/apps)
+    add_subdirectory(apps)
+endif()
+
+if(BRISK_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,12 @@
+# Each layer uses only layers above it.
+brisk_layer(base USES fmt::fmt)
+brisk_layer(physics USES brisk_base)
+brisk_layer(model USES brisk_physics)
+brisk_layer(trace USES brisk_physics)
+brisk_layer(plan USES brisk_model)
+
+brisk_layer(backend/reference USES brisk_plan)
+add_subdirectory(backend/cpu)
+add_subdirectory(backend/gpu)
+
+brisk_layer(engine USES brisk_plan PRIVATE brisk_reference brisk_cpu brisk_gpu Threads::Threads)

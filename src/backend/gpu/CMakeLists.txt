@@ -1,0 +1,1 @@
+brisk_layer(backend/gpu USES brisk_plan PRIVATE brisk_trace)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "engine/observer.h"
+#include "engine/options.h"
+#include "model/protocol.h"
+#include "plan/backend.h"
+
+namespace brisk {
+
+/// Calls from a run to its front end, on the stepping thread. Each may be empty.
+struct RunListener {
+    /// Before the first frame, with a line on back end and precision.
+    std::function<void(const std::string& choice)> started;
+    /// A few times a second.
+    std::function<void(std::int64_t steps_done, double seconds)> progressed;
+};
+
+struct RunReport {
+    double setup_seconds = 0;
+    double loop_seconds = 0;  ///< From the first step until the last frame is written.
+    int threads = 1;
+    BackendStatistics statistics;  ///< Its stages add up to loop_seconds.
+    Frame last_frame;              ///< With totals and forces; its state is the caller's, and is left empty here.
+    std::int64_t audited_pairs = 0;
+};
+
+/// Runs protocols. It keeps its back end, and so its compiled kernels, from one run to the next.
+class Simulation {
+public:
+    explicit Simulation(EngineOptions options);
+    ~Simulation();
+
+    /// Advances `state` by `protocol.steps`. Throws Error, and leaves `state` alone, if the run goes wrong.
+    RunReport run(const System& system, State& state, const Protocol& protocol,
+                  std::span<Observer* const> observers = {}, const RunListener& listener = {});
+
+private:
+    class Backends;
+
+    EngineOptions options_;
+    std::unique_ptr<Backends> backends_;
+};
+
+}  // namespace brisk

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "base/tensor.h"
+#include "model/state.h"
+
+namespace brisk {
+
+/// The parts of a Frame that someone wants. Step and box always come.
+struct Fields {
+    bool totals = false;
+    bool positions = false;  ///< Wrapped into the box, with images.
+    bool velocities = false;
+    bool forces = false;
+    bool atom_energies = false;
+    bool atom_virials = false;
+
+    bool needs_energy() const { return totals || atom_energies || atom_virials; }
+
+    friend Fields operator|(const Fields& a, const Fields& b) {
+        return {a.totals || b.totals, a.positions || b.positions,         a.velocities || b.velocities,
+                a.forces || b.forces, a.atom_energies || b.atom_energies, a.atom_virials || b.atom_virials};
+    }
+};
+
+/// Sums over all atoms. The pressure tensor is (twice_kinetic + virial) / volume.
+struct Totals {
+    double van_der_waals = 0;  ///< With many-body terms.
+    double coulomb = 0;
+    Tensor virial;         ///< Sum of r f^T.
+    Tensor twice_kinetic;  ///< Sum of m v v^T.
+
+    double potential_energy() const { return van_der_waals + coulomb; }
+    double kinetic_energy() const { return twice_kinetic.trace() / 2; }
+};
+
+/// The system at the end of one step, in the System's atom order. Fields that were not asked for are empty.
+struct Frame {
+    State state;
+    Totals totals;
+    std::vector<Vec3d> forces;
+    std::vector<double> atom_energies;  ///< Potential energy; each atom of a pair gets half.
+    std::vector<Tensor> atom_virials;
+};
+
+}  // namespace brisk

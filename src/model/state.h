@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/box.h"
+
+namespace brisk {
+
+/// What a run changes. Vectors have one entry an atom, in the System's order.
+struct State {
+    std::int64_t step = 0;
+    Box box;
+    std::vector<Vec3d> positions;
+    std::vector<Vec3i> images;
+    std::vector<Vec3d> velocities;
+};
+
+}  // namespace brisk

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/force_field.h"
+
+// The model takes any coherent units: those in which kinetic energy is m v^2 / 2 with no factor.
+
+namespace brisk {
+
+/// One bit for each group that an atom is in.
+using GroupMask = std::uint32_t;
+/// Every atom has this bit.
+constexpr GroupMask all_atoms = 1;
+
+struct SpecialPartner {
+    std::int32_t atom;
+    std::int32_t bonds_apart;  ///< 1, 2 or 3: a 1-2, 1-3 or 1-4 pair.
+};
+
+/// For each atom, the atoms up to three bonds away, in rising order. Only a partner's nearest image is special.
+struct SpecialPairs {
+    std::vector<std::size_t> starts;  ///< One more than there are atoms, or none if no pair is special.
+    std::vector<SpecialPartner> partners;
+
+    bool empty() const { return partners.empty(); }
+    std::span<const SpecialPartner> of(std::size_t atom) const {
+        return empty() ? std::span<const SpecialPartner>{}
+                       : std::span{partners}.subspan(starts[atom], starts[atom + 1] - starts[atom]);
+    }
+};
+
+/// What stays the same during a run. Vectors have one entry an atom.
+struct System {
+    std::vector<std::int64_t> ids;    ///< The user's names for the atoms, for messages.
+    std::vector<std::int32_t> types;  ///< From zero.
+    std::vector<double> masses;
+    std::vector<double> charges;  ///< May be empty if no layer acts on charges.
+    std::vector<GroupMask> groups;
+    SpecialPairs special_pairs;
+    ForceField force_field;
+
+    std::size_t atom_count() const { return types.size(); }
+};
+
+}  // namespace brisk

@@ -1,0 +1,21 @@
+#include "plan/step_plan.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+StepPlan plan_step(const System& system, const State& state, const Protocol& protocol) {
+    StepPlan plan;
+    for (const VelocityVerlet& integrator : protocol.integrators) {
+        plan.before_forces.push_back({integrator.atoms, Kick{protocol.time_step / 2}});
+        plan.before_forces.push_back({integrator.atoms, Drift{protocol.time_step}});
+        plan.after_forces.push_back({integrator.atoms, Kick{protocol.time_step / 2}});
+    }
+    // Past the cut-off an atom could jump through another. With no interactions only the box gives a scale.
+    const double cutoff = system.force_field.cutoff();
+    const Vec3d& lengths = state.box.lengths;
+    plan.longest_move = cutoff > 0 ? 2 * cutoff : std::max({lengths.x, lengths.y, lengths.z});
+    return plan;
+}
+
+}  // namespace brisk

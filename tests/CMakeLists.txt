@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+
+# brisk_test(<folder under tests> <target>...): one program from every .cpp file below the folder.
+function(brisk_test folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+    string(REPLACE "/" "_" name test_${folder})
+    add_executable(${name} ${sources})
+    target_compile_options(${name} PRIVATE -O1)
+    target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE ${ARGN} GTest::gtest_main GTest::gmock)
+    add_test(NAME ${folder} COMMAND ${name})
+endfunction()
