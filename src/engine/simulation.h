@@ -13,6 +13,8 @@
 
 namespace brisk {
 
+class BackendPool;
+
 /// Calls from a run to its front end, on the stepping thread. Each may be empty.
 struct RunListener {
     /// Before the first frame, with a line on back end and precision.
@@ -41,10 +43,8 @@ public:
                   std::span<Observer* const> observers = {}, const RunListener& listener = {});
 
 private:
-    class Backends;
-
-    EngineOptions options_;
-    std::unique_ptr<Backends> backends_;
+    bool audit_pairs_;
+    std::unique_ptr<BackendPool> backends_;
 };
 
 }  // namespace brisk

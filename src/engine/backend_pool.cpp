@@ -1,0 +1,104 @@
+#include "engine/backend_pool.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/cpu/cpu_backend.h"
+#include "backend/gpu/gpu_backend.h"
+#include "backend/reference/reference_backend.h"
+#include "engine/hardware.h"
+
+namespace brisk {
+namespace {
+
+// Opening a GPU takes about half a second, and a step on it at least a few microseconds.
+constexpr double atom_steps_worth_a_gpu = 2e6;
+constexpr std::size_t atoms_worth_a_gpu = 128;
+constexpr double steps_that_setup_costs = 10;
+
+// Outside these cut-offs, as in SI units, the twelfth power of a length leaves the range of a float.
+constexpr double shortest_mixed_cutoff = 0.02;
+constexpr double longest_mixed_cutoff = 200;
+
+bool has_gpu(GpuApi api) {
+    try {
+        return gpu_devices(api).front().is_gpu;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+BackendKind best_hardware() {
+    if (has_gpu(GpuApi::cuda)) {
+        return BackendKind::cuda;
+    }
+    return has_gpu(GpuApi::opencl) ? BackendKind::opencl : BackendKind::cpu;
+}
+
+/// About a tenth of a second's work.
+double atom_steps_per_batch(BackendKind kind) {
+    return kind == BackendKind::reference ? 2e4 : kind == BackendKind::cpu ? 4e6 : 4e8;
+}
+
+}  // namespace
+
+BackendChoice BackendPool::choose(const System& system, std::int64_t steps) {
+    const std::size_t atoms = system.atom_count();
+    const BackendKind kind = options_.backend == BackendKind::automatic ? fastest_for(atoms, steps) : options_.backend;
+    std::unique_ptr<Backend>& backend = opened_[kind];
+    if (!backend) {
+        backend = open(kind);
+    }
+    const double batch = atom_steps_per_batch(kind) / static_cast<double>(atoms + 1);
+    return {.backend = *backend,
+            .precision = kind == BackendKind::reference ? Precision::full : precision_for(system, steps),
+            .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
+            .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))};
+}
+
+BackendKind BackendPool::fastest_for(std::size_t atoms, std::int64_t steps) {
+    atom_steps_so_far_ += static_cast<double>(atoms) * (static_cast<double>(steps) + steps_that_setup_costs);
+    if (atoms < atoms_worth_a_gpu || atom_steps_so_far_ < atom_steps_worth_a_gpu) {
+        return BackendKind::cpu;
+    }
+    if (!best_hardware_) {
+        best_hardware_ = best_hardware();
+    }
+    return *best_hardware_;
+}
+
+Precision BackendPool::precision_for(const System& system, std::int64_t steps) const {
+    const double cutoff = system.force_field.cutoff();
+    const bool fits_float = cutoff == 0 || (cutoff > shortest_mixed_cutoff && cutoff < longest_mixed_cutoff);
+    if (options_.precision == Precision::mixed && !fits_float) {
+        throw Error(fmt::format("a cut-off of {:g} is outside the range of mixed precision, {:g} to {:g}; use double",
+                                cutoff, shortest_mixed_cutoff, longest_mixed_cutoff));
+    }
+    return options_.precision.value_or(steps > 0 && fits_float ? Precision::mixed : Precision::full);
+}
+
+std::unique_ptr<Backend> BackendPool::open(BackendKind kind) const {
+    if (kind == BackendKind::reference) {
+        return make_reference_backend();
+    }
+    if (kind == BackendKind::cpu && options_.backend == BackendKind::automatic) {
+        return make_cpu_backend(cpu_threads());
+    }
+    const Hardware hardware = find_hardware(kind);
+    if (hardware.devices.empty()) {
+        throw Error(hardware.why_none);
+    }
+    if (options_.device < 0 || options_.device >= std::ssize(hardware.devices)) {
+        throw Error(fmt::format("there is no device {}; this back end has devices 0 to {}", options_.device,
+                                hardware.devices.size() - 1));
+    }
+    if (kind == BackendKind::cpu) {
+        return make_cpu_backend(cpu_threads(), options_.device);
+    }
+    return make_gpu_backend(kind == BackendKind::cuda ? GpuApi::cuda : GpuApi::opencl, options_.device);
+}
+
+int BackendPool::cpu_threads() const { return options_.threads > 0 ? options_.threads : default_thread_count(); }
+
+}  // namespace brisk

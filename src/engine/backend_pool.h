@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "engine/options.h"
+#include "plan/backend.h"
+
+namespace brisk {
+
+/// The back end for one run.
+struct BackendChoice {
+    Backend& backend;
+    Precision precision;
+    int threads;
+    /// Steps between two looks at the clock. It depends on the system alone, so that a run repeats exactly.
+    std::int64_t steps_per_batch;
+};
+
+/// Opens back ends on first use and keeps them.
+class BackendPool {
+public:
+    explicit BackendPool(const EngineOptions& options) : options_(options) {}
+
+    BackendChoice choose(const System& system, std::int64_t steps);
+
+private:
+    BackendKind fastest_for(std::size_t atoms, std::int64_t steps);
+    Precision precision_for(const System& system, std::int64_t steps) const;
+    std::unique_ptr<Backend> open(BackendKind kind) const;
+    int cpu_threads() const;
+
+    EngineOptions options_;
+    std::map<BackendKind, std::unique_ptr<Backend>> opened_;
+    std::optional<BackendKind> best_hardware_;
+    double atom_steps_so_far_ = 0;
+};
+
+}  // namespace brisk

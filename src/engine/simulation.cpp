@@ -1,0 +1,169 @@
+#include "engine/simulation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/stopwatch.h"
+#include "engine/backend_pool.h"
+#include "engine/fault_message.h"
+#include "engine/output_thread.h"
+#include "engine/pair_audit.h"
+
+namespace brisk {
+namespace {
+
+constexpr double seconds_between_progress_calls = 0.2;
+constexpr Fields last_frame_fields{.totals = true, .positions = true, .velocities = true, .forces = true};
+
+/// A step at which the back end hands control back.
+struct Stop {
+    std::int64_t step;
+    Fields fields;
+    std::vector<Observer*> observers;
+};
+
+/// One run, from loading to the last frame.
+class Run {
+public:
+    Run(const BackendChoice& choice, const System& system, std::span<Observer* const> observers,
+        const RunListener& listener, bool audit)
+        : choice_(choice),
+          backend_(choice.backend),
+          system_(system),
+          observers_(observers),
+          listener_(listener),
+          audit_(audit) {}
+
+    RunReport execute(State& state, const Protocol& protocol) {
+        const std::int64_t first_step = state.step;
+        last_step_ = first_step + protocol.steps;
+
+        Stopwatch clock;
+        backend_.load(system_, state, plan_step(system_, state, protocol), choice_.precision);
+        if (listener_.started) {
+            listener_.started(fmt::format("{}, {} precision", backend_.description(),
+                                          choice_.precision == Precision::mixed ? "mixed" : "double"));
+        }
+        Stop stop = next_stop(first_step, first_step);
+        backend_.evaluate(stop.fields);
+        attend(stop);
+        output_.drain();
+        report_.setup_seconds = clock.lap();
+        output_seconds_ = audit_seconds_ = 0;
+
+        take_steps(first_step, clock);
+        const Stopwatch waiting;
+        output_.drain();
+        output_seconds_ += waiting.seconds();
+        report_.loop_seconds = clock.seconds();
+
+        report_.last_frame = snapshot(last_frame_fields);
+        state = std::exchange(report_.last_frame.state, {});
+        break_down_time();
+        return std::move(report_);
+    }
+
+private:
+    void take_steps(std::int64_t first_step, const Stopwatch& clock) {
+        const std::int64_t batch = audit_ ? 1 : choice_.steps_per_batch;
+        double next_progress = seconds_between_progress_calls;
+        for (std::int64_t step = first_step; step < last_step_;) {
+            const Stop stop = next_stop(step + 1, step + std::min(batch, last_step_ - step));
+            backend_.advance(stop.step - step, stop.fields);
+            step = stop.step;
+            attend(stop);
+            if (const double seconds = clock.seconds(); listener_.progressed && seconds > next_progress) {
+                listener_.progressed(step - first_step, seconds);
+                next_progress = seconds + seconds_between_progress_calls;
+            }
+        }
+    }
+
+    /// The first step from `earliest` on that an observer wants, or else `latest`.
+    Stop next_stop(std::int64_t earliest, std::int64_t latest) const {
+        Stop stop{.step = latest};
+        for (Observer* observer : observers_) {
+            const std::optional<std::int64_t> wanted = observer->next_step(earliest);
+            if (wanted && *wanted < stop.step) {
+                stop = {.step = *wanted};
+            }
+            if (wanted == stop.step) {
+                stop.fields = stop.fields | observer->fields();
+                stop.observers.push_back(observer);
+            }
+        }
+        stop.fields.totals |= stop.step == last_step_;
+        return stop;
+    }
+
+    void attend(const Stop& stop) {
+        Stopwatch clock;
+        if (audit_) {
+            const State now = backend_.snapshot({.positions = true}).state;
+            report_.audited_pairs += audit_pairs(system_, now, backend_.listed_pairs());
+            audit_seconds_ += clock.lap();
+        }
+        if (!stop.observers.empty()) {
+            output_.submit(snapshot(stop.fields), stop.observers);
+            output_seconds_ += clock.lap();
+        }
+    }
+
+    Frame snapshot(Fields fields) {
+        Frame frame = backend_.snapshot(fields);
+        const Totals& totals = frame.totals;
+        if (!std::isfinite(totals.potential_energy() + totals.kinetic_energy() + totals.virial.trace())) {
+            throw Error(fmt::format("step {}: the energy or the pressure is not finite", frame.state.step));
+        }
+        return frame;
+    }
+
+    void break_down_time() {
+        report_.threads = choice_.threads;
+        report_.statistics = backend_.statistics();
+        std::vector<StageTime>& stages = report_.statistics.stages;
+        if (audit_) {
+            stages.push_back({"Audit", audit_seconds_});
+        }
+        stages.push_back({"Output", output_seconds_});
+        double rest = report_.loop_seconds;
+        for (const StageTime& stage : stages) {
+            rest -= stage.seconds;
+        }
+        stages.push_back({"Other", std::max(rest, 0.0)});
+    }
+
+    const BackendChoice& choice_;
+    Backend& backend_;
+    const System& system_;
+    std::span<Observer* const> observers_;
+    const RunListener& listener_;
+    bool audit_;
+
+    std::int64_t last_step_ = 0;
+    double output_seconds_ = 0;
+    double audit_seconds_ = 0;
+    RunReport report_;
+    OutputThread output_;
+};
+
+}  // namespace
+
+Simulation::Simulation(EngineOptions options)
+    : audit_pairs_(options.audit_pairs), backends_(std::make_unique<BackendPool>(options)) {}
+
+Simulation::~Simulation() = default;
+
+RunReport Simulation::run(const System& system, State& state, const Protocol& protocol,
+                          std::span<Observer* const> observers, const RunListener& listener) {
+    const BackendChoice choice = backends_->choose(system, protocol.steps);
+    try {
+        return Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol);
+    } catch (const AtomFault& fault) {
+        throw Error(fault_message(fault, system, state));
+    }
+}
+
+}  // namespace brisk
