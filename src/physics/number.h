@@ -33,6 +33,16 @@ Real uniform(double value) {
     }
 }
 
+/// Whether a formula may use an approximation that is only good to single precision.
+template <class Real>
+constexpr bool is_single() {
+    if constexpr (requires { Real::is_single(); }) {
+        return Real::is_single();
+    } else {
+        return false;
+    }
+}
+
 template <class Real>
 Real square(const Real& x) {
     return x * x;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/pair_term.h"
+#include "physics/modifier/curve.h"
 
 namespace brisk {
 
@@ -12,6 +12,8 @@ struct PotentialShift {
     struct Parameters {
         Real energy_at_cutoff;
     };
+
+    static Parameters<double> prepare(const Curve& form, const Range& range) { return {form(range.cutoff).energy}; }
 
     template <class Real>
     static PairTerm<Real> apply(const PairTerm<Real>& term, const Distance<Real>& /*r*/, const Parameters<Real>& p) {
