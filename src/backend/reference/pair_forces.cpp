@@ -1,0 +1,42 @@
+#include <optional>
+
+#include "backend/reference/forces.h"
+
+namespace brisk::reference {
+namespace {
+
+/// 1, 2 or 3 for a special pair, else 0.
+int bonds_apart(const System& system, const Box& box, const ListedPair& pair) {
+    for (const SpecialPartner& partner : system.special_pairs.of(pair.i)) {
+        if (partner.atom == pair.j && box.nearest_image(pair.separation) == pair.separation) {
+            return partner.bonds_apart;
+        }
+    }
+    return 0;
+}
+
+}  // namespace
+
+void add_pair_forces(const System& system, const Box& box, std::span<const ListedPair> pairs, Forces& forces) {
+    for (const ListedPair& pair : pairs) {
+        const PairSource source(system, pair);
+        const auto r = Distance<double>::from_squared(squared_length(pair.separation));
+        const int bonds = bonds_apart(system, box, pair);
+        for (const PairLayer& layer : system.force_field.pair_layers) {
+            if (!source.reaches(layer.cutoff, pair.separation)) {
+                continue;
+            }
+            const auto scale = bonds > 0 ? std::optional(layer.special_scale[bonds - 1]) : std::nullopt;
+            const PairTerm<double> term = evaluate_layer(layer, r, source, scale);
+            if (layer.acts_on_charges()) {
+                const double charges =
+                    system.force_field.coulomb_constant * system.charges[pair.i] * system.charges[pair.j];
+                forces.add_half_pair(pair, {charges * term.energy, charges * term.force_over_r}, forces.coulomb);
+            } else {
+                forces.add_half_pair(pair, term, forces.van_der_waals);
+            }
+        }
+    }
+}
+
+}  // namespace brisk::reference

@@ -1,0 +1,135 @@
+#include "backend/reference/reference_backend.h"
+
+#include <cmath>
+
+#include "backend/reference/forces.h"
+#include "base/stopwatch.h"
+#include "plan/pair_search.h"
+
+namespace brisk {
+namespace {
+
+class ReferenceBackend : public Backend {
+public:
+    std::string description() const override { return "reference: plain loops on one thread"; }
+
+    void load(const System& system, const State& state, const StepPlan& plan, Precision /*precision*/) override {
+        system_ = &system;
+        state_ = state;
+        plan_ = plan;
+        first_step_ = state.step;
+        search_seconds_ = force_seconds_ = update_seconds_ = 0;
+    }
+
+    void evaluate(Fields /*wanted*/) override {
+        find_pairs();
+        compute_forces();
+    }
+
+    void advance(std::int64_t steps, Fields /*wanted*/) override {
+        Stopwatch clock;
+        for (std::int64_t taken = 0; taken < steps; ++taken) {
+            ++state_.step;
+            move_atoms(plan_.before_forces);
+            update_seconds_ += clock.lap();
+            find_pairs();
+            search_seconds_ += clock.lap();
+            compute_forces();
+            force_seconds_ += clock.lap();
+            move_atoms(plan_.after_forces);
+            update_seconds_ += clock.lap();
+        }
+    }
+
+    Frame snapshot(Fields wanted) override {
+        Frame frame{.state = {.step = state_.step, .box = state_.box}};
+        if (wanted.totals) {
+            frame.totals = totals();
+        }
+        if (wanted.positions) {
+            frame.state.positions = state_.positions;
+            frame.state.images = state_.images;
+        }
+        if (wanted.velocities) {
+            frame.state.velocities = state_.velocities;
+        }
+        if (wanted.forces) {
+            frame.forces = forces_.on_atom;
+        }
+        if (wanted.atom_energies) {
+            frame.atom_energies = forces_.energy;
+        }
+        if (wanted.atom_virials) {
+            frame.atom_virials = forces_.virial;
+        }
+        return frame;
+    }
+
+    std::vector<ListedPair> listed_pairs() override { return pairs_; }
+
+    BackendStatistics statistics() const override {
+        return {.stages = {{"Forces", force_seconds_}, {"Lists", search_seconds_}, {"Update", update_seconds_}},
+                .list_builds = state_.step - first_step_};
+    }
+
+private:
+    void move_atoms(std::span<const AtomStage> stages) {
+        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
+            MovingAtom<double> atom{state_.positions[i], state_.velocities[i], forces_.on_atom[i],
+                                    1 / system_->masses[i]};
+            apply_stages(stages, system_->groups[i], atom);
+            if (!(squared_length(atom.position - state_.positions[i]) <= square(plan_.longest_move))) {
+                throw AtomFault(AtomFault::Kind::runaway, i, state_.step);
+            }
+            state_.positions[i] = atom.position;
+            state_.velocities[i] = atom.velocity;
+        }
+    }
+
+    void find_pairs() {
+        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
+            state_.box.wrap(state_.positions[i], state_.images[i]);
+        }
+        pairs_.clear();
+        for_each_pair(state_.box, state_.positions, system_->force_field.cutoff(),
+                      [&](std::size_t i, std::size_t j, const Vec3d& separation) {
+                          pairs_.push_back({static_cast<std::int32_t>(i), static_cast<std::int32_t>(j), separation});
+                      });
+    }
+
+    void compute_forces() {
+        forces_ = reference::Forces(system_->atom_count());
+        reference::add_pair_forces(*system_, state_.box, pairs_, forces_);
+        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
+            if (!std::isfinite(squared_length(forces_.on_atom[i]))) {
+                throw AtomFault(AtomFault::Kind::non_finite_force, i, state_.step);
+            }
+        }
+    }
+
+    Totals totals() const {
+        Totals sums{.van_der_waals = forces_.van_der_waals, .coulomb = forces_.coulomb};
+        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
+            sums.virial += forces_.virial[i];
+            sums.twice_kinetic += system_->masses[i] * outer(state_.velocities[i], state_.velocities[i]);
+        }
+        return sums;
+    }
+
+    const System* system_ = nullptr;
+    State state_;
+    StepPlan plan_;
+    std::vector<ListedPair> pairs_;
+    reference::Forces forces_;
+
+    std::int64_t first_step_ = 0;
+    double search_seconds_ = 0;
+    double force_seconds_ = 0;
+    double update_seconds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_reference_backend() { return std::make_unique<ReferenceBackend>(); }
+
+}  // namespace brisk
