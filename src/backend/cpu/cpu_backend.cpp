@@ -2,26 +2,72 @@
 
 #include <omp.h>
 
+#include <algorithm>
+
+#include "backend/cpu/instruction_sets.h"
+#include "backend/cpu/stepper.h"
+
 namespace brisk {
+namespace {
+
+/// With fewer, a thread spends longer on its ghosts and on waiting than it saves the others.
+constexpr std::size_t least_atoms_per_thread = 256;
+
+/// Kernels hold the numbers of table rows in their own number type.
+bool rows_fit_float(const ForceField& force_field) {
+    constexpr std::size_t whole_floats = 1 << 24;
+    return square<std::size_t>(force_field.type_count) <= whole_floats &&
+           force_field.spline_pieces.size() <= whole_floats;
+}
+
+class CpuBackend : public Backend {
+public:
+    CpuBackend(int threads, const cpu::InstructionSet& instruction_set)
+        : threads_(std::max(threads, 1)), instruction_set_(instruction_set) {}
+
+    std::string description() const override {
+        return std::string("cpu: 4 x 4 cluster pairs, ") + instruction_set_.name + ", " +
+               (used_threads_ < threads_ ? std::to_string(used_threads_) + " of " : "") + std::to_string(threads_) +
+               (threads_ == 1 ? " thread" : " threads");
+    }
+
+    void load(const System& system, const State& state, const StepPlan& plan, Precision precision) override {
+        stepper_.reset();
+        used_threads_ =
+            static_cast<int>(std::clamp<std::size_t>(system.atom_count() / least_atoms_per_thread, 1, threads_));
+        const cpu::KernelSet& kernels = instruction_set_.kernels;
+        stepper_ = precision == Precision::mixed && rows_fit_float(system.force_field)
+                       ? cpu::make_stepper(kernels.mixed, used_threads_, system, state, plan)
+                       : cpu::make_stepper(kernels.full, used_threads_, system, state, plan);
+    }
+
+    void evaluate(Fields wanted) override { stepper_->evaluate(wanted); }
+    void advance(std::int64_t steps, Fields wanted) override { stepper_->advance(steps, wanted); }
+    Frame snapshot(Fields wanted) override { return stepper_->snapshot(wanted); }
+    std::vector<ListedPair> listed_pairs() override { return stepper_->listed_pairs(); }
+    BackendStatistics statistics() const override { return stepper_->statistics(); }
+
+private:
+    int threads_;
+    int used_threads_ = threads_;
+    const cpu::InstructionSet& instruction_set_;
+    std::unique_ptr<cpu::Stepper> stepper_;
+};
+
+}  // namespace
 
 std::vector<std::string> cpu_instruction_sets() {
     std::vector<std::string> names;
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx512vl")) {
-        names.emplace_back("AVX-512");
+    for (const cpu::InstructionSet& set : cpu::instruction_sets()) {
+        names.emplace_back(set.name);
     }
-    if (__builtin_cpu_supports("avx2")) {
-        names.emplace_back("AVX2");
-    }
-#endif
-    names.emplace_back("portable");
     return names;
 }
 
 int default_thread_count() { return omp_get_max_threads(); }
 
-std::unique_ptr<Backend> make_cpu_backend(int /*threads*/, int /*instruction_set*/) {
-    throw Error("this build has no cpu back end");
+std::unique_ptr<Backend> make_cpu_backend(int threads, int instruction_set) {
+    return std::make_unique<CpuBackend>(threads, cpu::instruction_sets().at(instruction_set));
 }
 
 }  // namespace brisk

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "backend/cpu/encoding.h"
+#include "backend/cpu/halo.h"
+#include "backend/cpu/tile_list.h"
+
+namespace brisk::cpu {
+
+/// The surroundings in which one domain makes its lists.
+template <class Real>
+struct SearchSite {
+    const ListKernels<Real>& kernels;
+    const Grid& grid;
+    const Atoms& atoms;
+    const Halo& halo;
+    const Encoding<Real>& encoding;
+    const Coordinates<Real>* coordinates;
+    int domain;
+};
+
+/// The tiles in the rows of one domain's own clusters.
+template <class Real>
+class DomainLists {
+public:
+    /// Each pair once, without the special ones.
+    const TileList& half() const { return pruned_[0]; }
+    /// The pairs that `half` and `special` have in the other atom's row. Only made for a halo with both sides.
+    const TileList& behind() const { return pruned_[1]; }
+    /// 1-2, 1-3 and 1-4 pairs.
+    const std::array<TileList, 3>& special() const { return special_; }
+
+    void clear(std::size_t row_count);
+    void search(const SearchSite<Real>& site, double radius);
+
+    /// Moves special pairs to their own lists. `slots` has each atom's place in Atoms::clusters. Returns how far two
+    /// atoms can approach before another image might be their nearest.
+    double separate_special_pairs(const SearchSite<Real>& site, const SpecialPairs& pairs, const std::uint32_t* slots);
+
+    void prune(const ListKernels<Real>& kernels, const Geometry<Real>& geometry, double radius);
+
+private:
+    struct Partner {
+        std::uint32_t cluster;
+        int slot_i, slot_j, bonds_apart;
+    };
+
+    void search_side(const SearchSite<Real>& site, Halo::Side side, double radius);
+    void list_candidates(std::size_t row, std::size_t count, Halo::Side side);
+    double separate_tile(const SearchSite<Real>& site, std::size_t row, Tile& tile, const Vec3d& heights);
+
+    std::array<TileList, 2> searched_, pruned_;  ///< By Halo::Side.
+    std::array<TileList, 3> special_;
+
+    // For each local cluster.
+    Buffer<std::uint32_t> sources_;  ///< In Atoms::clusters.
+    Buffer<std::uint8_t> filled_;
+
+    std::vector<Link> links_;
+    Buffer<std::uint32_t> near_boxes_;
+    Buffer<Tile> candidates_;
+    std::vector<Partner> partners_;
+};
+
+}  // namespace brisk::cpu

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <vector>
+
+#include "backend/cpu/column_table.h"
+#include "backend/cpu/field.h"
+#include "backend/cpu/neighbourhood.h"
+
+namespace brisk::cpu {
+
+/// Small enough for a batch's streams to stay in the first-level cache.
+constexpr std::size_t tiles_per_batch = 192;
+
+/// One domain's present batch of pairs, with the streams that all kinds of force use.
+template <class Real>
+class BatchRoom {
+public:
+    /// Finds the pairs in range. Returns whether there are any.
+    bool collect(const TileKernels<Real>& kernels, const Geometry<Real>& geometry, const TileList& list, Span rows,
+                 Real squared_cutoff) {
+        const std::size_t tile_count = list.tile_count(rows);
+        if (tile_count == 0) {
+            return false;
+        }
+        hits_.reset(tile_count);
+        row_ends_.reset(rows.size());
+        squared_distances_.reset(stream_stride(tile_count * tile_size));
+        batch_ = {geometry, rows, hits_.data(), row_ends_.data(), 0, squared_distances_.data()};
+        kernels.collect(batch_, list.rows(), squared_cutoff);
+        stride_ = stream_stride(batch_.pair_count);
+        streams_.reset(stream_count * stride_);
+        return batch_.pair_count > 0;
+    }
+
+    const Batch<Real>& batch() const { return batch_; }
+    std::size_t count() const { return batch_.pair_count; }
+
+    enum Stream { term_energy, term_force, total_force, total_energy, type_pair, of_i, of_j, charges, stream_count };
+    Real* stream(Stream which) { return streams_.data() + which * stride_; }
+
+    OperandRoom<Real> operands;
+
+private:
+    Batch<Real> batch_{};
+    Buffer<Hit> hits_;
+    Buffer<std::uint32_t> row_ends_;
+    Buffer<Real> squared_distances_, streams_;
+    std::size_t stride_ = 0;
+};
+
+/// What the kinds of force share: their inputs, scratch space and outputs.
+template <class Real>
+struct ForceSite {
+    ForceSite(const Kernels<Real>& chosen_kernels, const System& whole_system, const Neighbourhood<Real>& neighbours);
+
+    /// Copies the types and charges of a domain's new clusters.
+    void label_atoms(int domain);
+
+    /// Fills the stream of rows of a PairColumn for the domain's batch.
+    const Real* type_pairs(int domain);
+
+    struct alignas(cache_line) Domain {
+        BatchRoom<Real> room;
+        Totals totals;
+    };
+
+    const Kernels<Real>& kernels;
+    const System& system;
+    const Neighbourhood<Real>& neighbourhood;
+    std::vector<Quad<Real>> spline_pieces;
+    Field<Real, 1> types, charges;
+
+    Fields wanted;
+    std::vector<Domain> domains;
+    SummedField<Real, 3> forces;
+    SummedField<Real, 1> atom_energies;  ///< Sums take the whole energy of a pair for each of its atoms.
+    SummedField<Real, 6> atom_virials;   ///< Likewise.
+};
+
+}  // namespace brisk::cpu

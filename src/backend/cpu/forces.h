@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "backend/cpu/pair_forces.h"
+
+namespace brisk::cpu {
+
+/// Runs the phases of a force computation.
+template <class Real>
+class Forces {
+public:
+    Forces(const Kernels<Real>& kernels, Team& team, const System& system, const Neighbourhood<Real>& neighbourhood);
+
+    const ForceSite<Real>& site() const { return site_; }
+    void note_new_clusters() { has_new_clusters_ = true; }
+
+    /// `prepare(domain)` starts the first phase. A part of the results is left on ghosts.
+    void compute(Fields wanted, const std::function<void(int)>& prepare);
+
+    /// Completes the results for a domain's own atoms, and returns their forces. It must run once for each domain, in
+    /// the phase after `compute`.
+    const Quad<Real>* finish(int domain);
+
+private:
+    template <class Visit>
+    void for_each_output(const Visit& visit);
+
+    Team& team_;
+    ForceSite<Real> site_;
+    PairForces<Real> pair_forces_;
+    bool has_new_clusters_ = true;
+};
+
+}  // namespace brisk::cpu

@@ -1,0 +1,159 @@
+#include "backend/cpu/halo.h"
+
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace brisk::cpu {
+namespace {
+
+/// Calls `visit(image, shift)` for each lattice vector that takes a part of `bounds` into `region`.
+template <class Visit>
+void for_each_image(const Box& box, const Bounds& bounds, const Bounds& region, const Visit& visit) {
+    const Vec3d least = region.lower - bounds.upper;
+    const Vec3d most = region.upper - bounds.lower;
+    const auto along = [&](int axis, double shift_so_far, const auto& next) {
+        if (!box.periodic[axis]) {
+            next(0);
+            return;
+        }
+        const auto last = static_cast<int>(std::floor((most[axis] - shift_so_far) / box.lengths[axis]));
+        for (auto k = static_cast<int>(std::ceil((least[axis] - shift_so_far) / box.lengths[axis])); k <= last; ++k) {
+            next(k);
+        }
+    };
+    along(2, 0, [&](int c) {
+        along(1, c * box.yz, [&](int b) {
+            along(0, c * box.xz + b * box.xy, [&](int a) {
+                const Vec3i image{a, b, c};
+                visit(image, box.span(vec3_cast<double>(image)));
+            });
+        });
+    });
+}
+
+/// The clusters of a segment that reach into an interval of the sweep, which is measured from the segment's origin.
+Span clusters_between(const Grid& grid, const Segment& segment, double from, double to) {
+    const float* lower = grid.lower_edges(Grid::sweep);
+    const float* upper = grid.upper_edges(Grid::sweep);
+    Span found = segment.clusters;
+    if (upper[found.begin] < from) {
+        found.begin = std::lower_bound(upper + found.begin, upper + found.end, from) - upper;
+    }
+    if (lower[found.end - 1] > to) {
+        found.end = std::upper_bound(lower + found.begin, lower + found.end, to) - lower;
+    }
+    return found;
+}
+
+}  // namespace
+
+void Halo::isolate(const Atoms& atoms, int domain) {
+    owned_ = atoms.owned_by(domain);
+    runs_.clear();
+    owner_starts_.assign(atoms.domain_starts.size(), 0);
+}
+
+void Halo::survey(const Grid& grid, const Atoms& atoms, int domain, double radius, bool both_sides) {
+    isolate(atoms, domain);
+    radius_ = radius;
+    both_sides_ = both_sides;
+    neighbours_.clear();
+    neighbour_starts_.assign(1, 0);
+    const Span segments = grid.segments_of(domain);
+    for (std::size_t index = segments.begin; index < segments.end; ++index) {
+        for_each_image(atoms.box, grid.bounds(), grid.segment(index).bounds.widened(radius),
+                       [&](const Vec3i& image, const Vec3d& shift) { add_neighbours(grid, index, image, shift); });
+        neighbour_starts_.push_back(neighbours_.size());
+    }
+    number_ghosts(grid, atoms, domain);
+}
+
+void Halo::list_links(std::size_t index, Side side, std::vector<Link>& links) const {
+    links.clear();
+    for (std::size_t at = neighbour_starts_[index]; at < neighbour_starts_[index + 1]; ++at) {
+        if (neighbours_[at].side == side) {
+            links.push_back(neighbours_[at].link);
+        }
+    }
+}
+
+void Halo::add_neighbours(const Grid& grid, std::size_t index, const Vec3i& image, const Vec3d& shift) {
+    if (!both_sides_ && image[grid.axis(Grid::layer)] < 0) {
+        return;
+    }
+    // Ordered like positions, so that every domain gets its share of the pairs.
+    const auto rank = [&](std::size_t at, const Vec3i& k) {
+        const Segment& s = grid.segment(at);
+        return std::tuple(k[grid.axis(Grid::layer)], s.layer, k[grid.axis(Grid::column)], s.column,
+                          k[grid.axis(Grid::sweep)], at);
+    };
+    const Segment& home = grid.segment(index);
+    const auto home_rank = rank(index, {});
+    const Bounds seen_from_image = home.bounds.shifted(-shift);
+    grid.for_each_segment_in(seen_from_image.widened(radius_), [&](std::size_t other) {
+        const auto order = rank(other, image) <=> home_rank;
+        const bool is_ahead = order >= 0;
+        const bool is_behind = both_sides_ && order <= 0;
+        if (!(is_ahead || is_behind) || squared_gap(seen_from_image, grid.segment(other).bounds) > square(radius_)) {
+            return;
+        }
+        if (is_ahead) {
+            add_link(grid, home, {{.starts_at_row = order == 0}, other, image, Side::ahead}, shift);
+        }
+        if (is_behind) {
+            add_link(grid, home, {{.ends_at_row = order == 0}, other, image, Side::behind}, shift);
+        }
+    });
+}
+
+void Halo::add_link(const Grid& grid, const Segment& home, Neighbour neighbour, const Vec3d& shift) {
+    const Segment& other = grid.segment(neighbour.segment);
+    const int axis = grid.axis(Grid::sweep);
+    const auto near = [&](const Segment& segment, const Bounds& target, double target_shift) {
+        const double start = target_shift - segment.origin[axis];
+        return clusters_between(grid, segment, target.lower[axis] + start - radius_,
+                                target.upper[axis] + start + radius_);
+    };
+    Link& link = neighbour.link;
+    link.rows = near(home, other.bounds, shift[axis]);
+    link.clusters = near(other, home.bounds, -shift[axis]);
+    const Vec3d offset = other.origin - home.origin + shift;
+    for (const Grid::Direction direction : {Grid::layer, Grid::column, Grid::sweep}) {
+        link.offset[direction] = static_cast<float>(offset[grid.axis(direction)]);
+    }
+    link.to_local = -owned_.begin;
+    if (link.rows.size() > 0 && link.clusters.size() > 0) {
+        neighbours_.push_back(neighbour);
+    }
+}
+
+void Halo::number_ghosts(const Grid& grid, const Atoms& atoms, int domain) {
+    ghost_neighbours_.clear();
+    for (Neighbour& neighbour : neighbours_) {
+        if (neighbour.image != Vec3i{} || grid.segment(neighbour.segment).domain != domain) {
+            ghost_neighbours_.push_back(&neighbour);
+        }
+    }
+    const auto identity = [](const Neighbour* n) { return std::tie(n->segment, n->image.x, n->image.y, n->image.z); };
+    std::ranges::sort(ghost_neighbours_, {}, identity);
+
+    for (auto first = ghost_neighbours_.begin(), last = first; first != ghost_neighbours_.end(); first = last) {
+        Span needed = (*first)->link.clusters;
+        for (; last != ghost_neighbours_.end() && identity(*last) == identity(*first); ++last) {
+            const Span& more = (*last)->link.clusters;
+            needed = {std::min(needed.begin, more.begin), std::max(needed.end, more.end)};
+        }
+        const std::size_t start = local_count();
+        std::for_each(first, last, [&](Neighbour* neighbour) { neighbour->link.to_local = start - needed.begin; });
+        const int owner = grid.segment((*first)->segment).domain;
+        runs_.push_back({.owner = owner,
+                         .source = needed.begin - atoms.domain_starts[owner],
+                         .local = {start, start + needed.size()},
+                         .shift = atoms.box.span(vec3_cast<double>((*first)->image))});
+        ++owner_starts_[owner + 1];
+    }
+    std::inclusive_scan(owner_starts_.begin(), owner_starts_.end(), owner_starts_.begin());
+}
+
+}  // namespace brisk::cpu

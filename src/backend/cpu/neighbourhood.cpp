@@ -1,0 +1,191 @@
+#include "backend/cpu/neighbourhood.h"
+
+#include <bit>
+#include <cmath>
+
+namespace brisk::cpu {
+namespace {
+
+template <class T>
+Quad<T> shifted(const Quad<T>& values, T shift) {
+    return {{values[0] + shift, values[1] + shift, values[2] + shift, values[3] + shift}};
+}
+
+double approach(const LongestMoves& moves) { return std::sqrt(moves.first) + std::sqrt(moves.second); }
+
+}  // namespace
+
+template <class Real>
+Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
+                                   const StepPlan& plan, bool needs_full_lists)
+    : kernels_(kernels),
+      team_(team),
+      system_(system),
+      cutoff_(system.force_field.cutoff()),
+      needs_full_lists_(needs_full_lists),
+      encoding_(cutoff_),
+      atoms_(team, system, state),
+      halos_(team.size()),
+      domains_(team.size()) {
+    slots_.reset(system.special_pairs.empty() ? 0 : atoms_.count);
+    if (cutoff_ > 0 && atoms_.count > 0) {
+        grid_.emplace(team, atoms_, cutoff_);
+        schedule_ = ListSchedule(cutoff_, grid_->column_width(), state, plan);
+        search();
+        return;
+    }
+    team_.for_each_domain([&](int domain) {
+        halos_[domain].isolate(atoms_, domain);
+        place(domain);
+        domains_[domain].lists.clear(halos_[domain].owned_count());
+    });
+}
+
+template <class Real>
+MotionResult Neighbourhood<Real>::move(int domain, std::span<const AtomStage> stages, double longest_move,
+                                       const Quad<Real>* forces) {
+    const Domain& own = domains_[domain];
+    return kernels_.motion.move({placement(domain), forces, stages.data(), stages.size(), longest_move,
+                                 own.at_search.data(), own.at_pruning.data()});
+}
+
+template <class Real>
+bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves) {
+    if (!grid_) {
+        return false;
+    }
+    LongestMoves since_search, since_pruning;
+    double squared_step = 0;
+    for (const MotionResult& part : moves) {
+        since_search.add(part.since_search.first);
+        since_search.add(part.since_search.second);
+        since_pruning.add(part.since_pruning.first);
+        since_pruning.add(part.since_pruning.second);
+        squared_step = std::max(squared_step, part.squared_step);
+    }
+    // After such a leap, coordinates may have come round to near where they were.
+    const double leap = squared_step > square(cutoff_) ? Bounds::infinity : 0;
+    const auto due = schedule_.after_step(unit() * approach(since_search) + leap, unit() * approach(since_pruning));
+    must_prune_ = due != ListSchedule::Due::nothing;
+    return due == ListSchedule::Due::search;
+}
+
+template <class Real>
+void Neighbourhood<Real>::search() {
+    grid_->sort(team_, atoms_);
+    team_.for_each_domain([&](int domain) {
+        halos_[domain].survey(*grid_, atoms_, domain, cutoff_ + schedule_.search_skin(), needs_full_lists_);
+        place(domain);
+    });
+    team_.for_each_domain([&](int domain) { make_lists(domain); });
+    for (const Domain& domain : domains_) {
+        schedule_.limit_search(domain.special_slack);
+    }
+    must_prune_ = true;
+}
+
+template <class Real>
+void Neighbourhood<Real>::refresh(int domain) {
+    fetch_ghosts(domain);
+    if (must_prune_) {
+        domains_[domain].lists.prune(kernels_.list, geometry(domain), cutoff_ + schedule_.pruning_skin());
+        remember_coordinates(domain, domains_[domain].at_pruning);
+    }
+}
+
+template <class Real>
+Placement<Real> Neighbourhood<Real>::placement(int domain) {
+    const Span owned = atoms_.owned_by(domain);
+    Domain& own = domains_[domain];
+    return {atoms_.clusters.data() + owned.begin, owned.size(), unit(), own.offsets.data(), own.coordinates.data()};
+}
+
+template <class Real>
+void Neighbourhood<Real>::place(int domain) {
+    Domain& own = domains_[domain];
+    const Span owned = atoms_.owned_by(domain);
+    if (atoms_.box.is_tilted()) {
+        own.offsets.reset(owned.size());
+        for (std::size_t local = 0; local < owned.size(); ++local) {
+            for (int slot = 0; slot < cluster_size; ++slot) {
+                const Vec3d position = at_slot(atoms_.clusters[owned.begin + local].position, slot);
+                set_slot(own.offsets[local], slot, encoding_.encode(shift_into_brick(atoms_.box, position)));
+            }
+        }
+    }
+    own.coordinates.reset(halos_[domain].local_count());
+    kernels_.motion.place(placement(domain));
+    remember_coordinates(domain, own.at_search);
+    remember_coordinates(domain, own.at_pruning);
+
+    own.ghost_shifts.clear();
+    for (const GhostRun& run : halos_[domain].runs()) {
+        own.ghost_shifts.push_back(encoding_.encode(run.shift));
+    }
+    if (slots_.size() > 0) {
+        atoms_.for_each_atom(domain, [&](std::size_t local, const Cluster& cluster, int slot) {
+            slots_[cluster.atom[slot]] = (owned.begin + local) * cluster_size + slot;
+        });
+    }
+}
+
+template <class Real>
+void Neighbourhood<Real>::make_lists(int domain) {
+    Domain& own = domains_[domain];
+    fetch_ghosts(domain);
+    const SearchSite<Real> site{kernels_.list,          *grid_, atoms_, halos_[domain], encoding_,
+                                own.coordinates.data(), domain};
+    own.lists.search(site, cutoff_ + schedule_.search_skin());
+    if (slots_.size() > 0) {
+        own.special_slack = own.lists.separate_special_pairs(site, system_.special_pairs, slots_.data());
+    }
+}
+
+template <class Real>
+void Neighbourhood<Real>::fetch_ghosts(int domain) {
+    Domain& own = domains_[domain];
+    const Vec3<Coordinate<Real>>* next_shift = own.ghost_shifts.data();
+    for (const GhostRun& run : halos_[domain].runs()) {
+        const Coordinates<Real>* source = domains_[run.owner].coordinates.data() + run.source;
+        std::transform(
+            source, source + run.local.size(), own.coordinates.data() + run.local.begin,
+            [shift = *next_shift++](const Coordinates<Real>& c) {
+                return Coordinates<Real>{shifted(c.x, shift.x), shifted(c.y, shift.y), shifted(c.z, shift.z)};
+            });
+    }
+}
+
+template <class Real>
+void Neighbourhood<Real>::remember_coordinates(int domain, Buffer<Coordinates<Real>>& copy) {
+    copy.reset(halos_[domain].owned_count());
+    std::copy_n(domains_[domain].coordinates.data(), copy.size(), copy.data());
+}
+
+template <class Real>
+std::vector<ListedPair> Neighbourhood<Real>::listed_pairs() const {
+    std::vector<ListedPair> pairs;
+    std::vector<Quad<std::int32_t>> names;
+    for (int domain = 0; domain < team_.size(); ++domain) {
+        names.clear();
+        halos_[domain].for_each_cluster(
+            atoms_, [&](std::size_t /*local*/, std::size_t source) { names.push_back(atoms_.clusters[source].atom); });
+        const Buffer<Coordinates<Real>>& coordinates = domains_[domain].coordinates;
+        const TileList& list = lists(domain).half();
+        for (std::size_t row = 0; row < list.row_count(); ++row) {
+            for (const Tile& tile : list.row(row)) {
+                for (std::uint32_t bits = tile.pairs; bits != 0; bits &= bits - 1) {
+                    const int i = std::countr_zero(bits) / cluster_size, j = std::countr_zero(bits) % cluster_size;
+                    const Vec3d separation = encoding_.separation(coordinates[row], i, coordinates[tile.cluster], j);
+                    pairs.push_back({names[row][i], names[tile.cluster][j], separation});
+                    pairs.push_back({names[tile.cluster][j], names[row][i], -separation});
+                }
+            }
+        }
+    }
+    return pairs;
+}
+
+template class Neighbourhood<float>;
+template class Neighbourhood<double>;
+
+}  // namespace brisk::cpu

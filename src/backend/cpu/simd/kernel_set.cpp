@@ -1,0 +1,15 @@
+#include "backend/cpu/simd/parts.h"
+
+namespace brisk::cpu::BRISK_ISA {
+namespace {
+
+template <class Real>
+Kernels<Real> kernels() {
+    return {motion_kernels<Real>(), list_kernels<Real>(), tile_kernels<Real>(), stream_kernels<Real>()};
+}
+
+}  // namespace
+
+KernelSet kernel_set() { return {kernels<float>(), kernels<double>()}; }
+
+}  // namespace brisk::cpu::BRISK_ISA

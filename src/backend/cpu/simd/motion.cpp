@@ -1,0 +1,168 @@
+#include "backend/cpu/simd/pack_math.h"
+#include "backend/cpu/simd/parts.h"
+#include "backend/cpu/simd/tile.h"
+#include "plan/step_plan.h"
+
+namespace brisk::cpu::BRISK_ISA {
+namespace {
+
+template <class T>
+using QuadPack = Pack<T, cluster_size>;
+using Doubles = QuadPack<double>;
+
+template <class T>
+Vec3<QuadPack<T>> load(const Vec3<Quad<T>>& vectors) {
+    return {QuadPack<T>::load(vectors.x.lane), QuadPack<T>::load(vectors.y.lane), QuadPack<T>::load(vectors.z.lane)};
+}
+
+template <class T>
+void store(const Vec3<QuadPack<T>>& packs, Vec3<Quad<T>>& vectors) {
+    packs.x.store(vectors.x.lane);
+    packs.y.store(vectors.y.lane);
+    packs.z.store(vectors.z.lane);
+}
+
+Vec3<Doubles> select_vector(const Doubles::Flags& condition, const Vec3<Doubles>& a, const Vec3<Doubles>& b) {
+    return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z)};
+}
+
+void apply_stage(const AtomStage& stage, const QuadPack<std::int32_t>& groups, MovingAtom<Doubles>& atoms) {
+    const auto is_member = convert<double>(groups & QuadPack<std::int32_t>::broadcast(stage.atoms)) != 0.0;
+    std::visit(
+        [&](const auto& operation) {
+            MovingAtom<Doubles> changed = atoms;
+            operation.apply(changed);
+            atoms.position = select_vector(is_member, changed.position, atoms.position);
+            atoms.velocity = select_vector(is_member, changed.velocity, atoms.velocity);
+            atoms.force = select_vector(is_member, changed.force, atoms.force);
+        },
+        stage.operation);
+}
+
+template <class Real>
+class Encoder {
+public:
+    explicit Encoder(const Placement<Real>& placement)
+        : placement_(placement), turns_per_length_(0x1p-32 / placement.unit) {}
+
+    Vec3<QuadPack<Coordinate<Real>>> place(std::size_t cluster, const Vec3<Doubles>& position) const {
+        Vec3<QuadPack<Coordinate<Real>>> coordinates{encode(position.x), encode(position.y), encode(position.z)};
+        if (placement_.offsets != nullptr) {
+            coordinates += load(placement_.offsets[cluster]);
+        }
+        store(coordinates, placement_.coordinates[cluster]);
+        return coordinates;
+    }
+
+private:
+    QuadPack<Coordinate<Real>> encode(const Doubles& position) const {
+        if constexpr (std::is_same_v<Real, float>) {
+            const Doubles turns = position * turns_per_length_;
+            return reinterpret<std::uint32_t>(convert<std::int32_t>(round((turns - round(turns)) * 0x1p32)));
+        } else {
+            return position;
+        }
+    }
+
+    Placement<Real> placement_;
+    Doubles turns_per_length_;
+};
+
+/// Keeps the two longest moves in each lane.
+template <class Real>
+class MoveTracker {
+public:
+    void add(const Vec3<QuadPack<Coordinate<Real>>>& now, const Coordinates<Real>& before) {
+        const auto old = load(before);
+        const auto squared = squared_length(
+            Vec3<QuadPack<Real>>{difference(now.x, old.x), difference(now.y, old.y), difference(now.z, old.z)});
+        second_ = max(second_, min(first_, squared));
+        first_ = max(first_, squared);
+    }
+
+    LongestMoves longest() const {
+        Real all[2 * cluster_size];
+        first_.store(all);
+        second_.store(all + cluster_size);
+        LongestMoves moves;
+        for (const double squared : all) {
+            moves.add(squared);
+        }
+        return moves;
+    }
+
+private:
+    QuadPack<Real> first_ = 0.0, second_ = 0.0;
+};
+
+void note_fault(const Cluster& cluster, const Doubles::Flags& is_sound, std::int32_t& first_atom) {
+    const std::uint32_t sound = is_sound.bits();
+    if (sound == (1U << cluster_size) - 1) [[likely]] {
+        return;
+    }
+    for (int slot = 0; slot < cluster_size; ++slot) {
+        if ((sound >> slot & 1) == 0) {
+            first_atom = earlier_atom(first_atom, cluster.atom[slot]);
+        }
+    }
+}
+
+template <class Real>
+BRISK_KERNEL void place(const Placement<Real>& placement) {
+    const Encoder<Real> encoder(placement);
+    for (std::size_t index = 0; index < placement.cluster_count; ++index) {
+        encoder.place(index, load(placement.clusters[index].position));
+    }
+}
+
+template <class Real>
+BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
+    const MotionJob<Real> job = shared_job;
+    const Encoder<Real> encoder(job);
+    const Doubles squared_limit = square(job.longest_move);
+    MotionResult result;
+    MoveTracker<Real> since_search, since_pruning;
+    Doubles squared_step = 0.0;
+    for (std::size_t index = 0; index < job.cluster_count; ++index) {
+        Cluster& cluster = job.clusters[index];
+        const auto force = [&](int axis) {
+            return convert<double>(QuadPack<Real>::load(job.forces[3 * index + axis].lane));
+        };
+        const Vec3<Doubles> start = load(cluster.position);
+        MovingAtom<Doubles> atoms{
+            start, load(cluster.velocity), {force(0), force(1), force(2)}, Doubles::load(cluster.inverse_mass.lane)};
+        note_fault(cluster, squared_length(atoms.force) < HUGE_VAL, result.non_finite_force);
+
+        const auto groups = reinterpret<std::int32_t>(QuadPack<std::uint32_t>::load(cluster.groups.lane));
+        for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
+            apply_stage(job.stages[stage], groups, atoms);
+        }
+        store(atoms.position, cluster.position);
+        store(atoms.velocity, cluster.velocity);
+        const Doubles squared_move = squared_length(atoms.position - start);
+        note_fault(cluster, squared_move <= squared_limit, result.runaway);
+        squared_step = max(squared_step, squared_move);
+
+        const auto coordinates = encoder.place(index, atoms.position);
+        since_search.add(coordinates, job.at_search[index]);
+        since_pruning.add(coordinates, job.at_pruning[index]);
+    }
+    result.since_search = since_search.longest();
+    result.since_pruning = since_pruning.longest();
+    Quad<double> steps;
+    squared_step.store(steps.lane);
+    result.squared_step = brisk::max(brisk::max(steps[0], steps[1]), brisk::max(steps[2], steps[3]));
+    return result;
+}
+
+}  // namespace
+
+template <class Real>
+MotionKernels<Real> motion_kernels() {
+    return {place<Real>, move<Real>};
+}
+
+template MotionKernels<float> motion_kernels();
+template MotionKernels<double> motion_kernels();
+
+}  // namespace brisk::cpu::BRISK_ISA

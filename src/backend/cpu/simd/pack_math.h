@@ -1,0 +1,89 @@
+#pragma once
+
+#include "backend/cpu/simd/pack.h"
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "physics/pair_term.h"
+
+namespace brisk::cpu::BRISK_ISA {
+
+#define BRISK_LANEWISE(name, expression)                              \
+    template <class T, int N>                                         \
+    HWY_INLINE Pack<T, N> name(const Pack<T, N>& a) {                 \
+        return map<Pack<T, N>>([](auto x) { return expression; }, a); \
+    }
+BRISK_LANEWISE(abs, hn::Abs(x))
+BRISK_LANEWISE(floor, hn::Floor(x))
+BRISK_LANEWISE(round, hn::Round(x))
+BRISK_LANEWISE(sqrt, hn::Sqrt(x))
+BRISK_LANEWISE(sin, hn::Sin(hn::DFromV<decltype(x)>{}, x))
+BRISK_LANEWISE(cos, hn::Cos(hn::DFromV<decltype(x)>{}, x))
+BRISK_LANEWISE(exp_in_range, hn::Exp(hn::DFromV<decltype(x)>{}, x))
+BRISK_LANEWISE(log_of_positive, hn::Log(hn::DFromV<decltype(x)>{}, x))
+BRISK_LANEWISE(estimate_rsqrt, hn::ApproximateReciprocalSqrt(x))
+BRISK_LANEWISE(estimate_reciprocal, hn::ApproximateReciprocal(x))
+#undef BRISK_LANEWISE
+
+/// Whether one step of Newton's method takes the hardware's estimates to full precision.
+template <class T>
+constexpr bool has_good_estimates = (HWY_TARGET <= HWY_SSE4) && std::is_same_v<T, float>;
+
+template <class T, int N>
+HWY_INLINE Pack<T, N> rsqrt(const Pack<T, N>& x) {
+    if constexpr (has_good_estimates<T>) {
+        const Pack<T, N> y = estimate_rsqrt(x);
+        return y + (0.5 * y) * (1.0 - (x * y) * y);
+    } else {
+        return 1.0 / sqrt(x);
+    }
+}
+
+template <class T, int N>
+HWY_INLINE Pack<T, N> reciprocal(const Pack<T, N>& x) {
+    if constexpr (has_good_estimates<T>) {
+        const Pack<T, N> y = estimate_reciprocal(x);
+        return y + y * (1.0 - x * y);
+    } else {
+        return 1.0 / x;
+    }
+}
+
+/// The clamp is just past overflow, so large arguments still give infinity.
+template <class T, int N>
+HWY_INLINE Pack<T, N> exp(const Pack<T, N>& x) {
+    return exp_in_range(min(x, Pack<T, N>(x.is_single() ? 89 : 710)));
+}
+
+template <class T, int N>
+HWY_INLINE Pack<T, N> log(const Pack<T, N>& x) {
+    return select(x > 0.0, log_of_positive(x), select(x == 0.0, Pack<T, N>(-HUGE_VAL), Pack<T, N>(NAN)));
+}
+
+template <class T, int N>
+HWY_INLINE Pack<T, N> erfc(const Pack<T, N>& x) {
+    // Chebyshev fit of (x + 3) exp(x^2) erfc(x) in (x - 3) / (x + 3), good to 2e-15 for x from 0 to 27.
+    constexpr double coefficients[] = {
+        2.1441352477753197e-08, 3.415971739350076e-08,  -1.8352430023834496e-07, -3.8307059438239793e-07,
+        9.492493922102655e-07,  2.739793840711572e-06,  -4.718488128565396e-06,  -1.7455370092222183e-05,
+        3.0385958581821777e-05, 0.00010755603990076113, -0.0002767747540241084,  -0.0005483085230400969,
+        0.0030340615203587173,  -0.001212416769270308,  -0.026827234582432486,   0.11952776129593912,
+        -0.3104672619022936,    0.5902283571039009,     -0.8833944531698623,     1.0740069070883405};
+    const Pack<T, N> scale = reciprocal(abs(x) + 3.0);
+    const Pack<T, N> t = (abs(x) - 3.0) * scale;
+    Pack<T, N> fit = 0.0;
+    for (const double coefficient : coefficients) {
+        fit = fit * t + coefficient;
+    }
+    const Pack<T, N> tail = exp(-(x * x)) * fit * scale;
+    return select(x < 0.0, 2.0 - tail, tail);
+}
+
+/// Unlike Distance::from_squared, this spares formulas in even powers the square root.
+template <class T, int N>
+HWY_INLINE Distance<Pack<T, N>> distance_from_squared(const Pack<T, N>& squared) {
+    const Pack<T, N> inverse = rsqrt(squared);
+    return {squared, squared * inverse, inverse, reciprocal(squared)};
+}
+
+}  // namespace brisk::cpu::BRISK_ISA

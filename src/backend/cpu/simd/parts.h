@@ -1,0 +1,19 @@
+#pragma once
+
+#include "backend/cpu/kernels.h"
+
+namespace brisk::cpu::BRISK_ISA {
+
+template <class Real>
+MotionKernels<Real> motion_kernels();
+
+template <class Real>
+ListKernels<Real> list_kernels();
+
+template <class Real>
+TileKernels<Real> tile_kernels();
+
+template <class Real>
+StreamKernels<Real> stream_kernels();
+
+}  // namespace brisk::cpu::BRISK_ISA

@@ -1,0 +1,109 @@
+#include "backend/cpu/simd/parts.h"
+#include "backend/cpu/simd/stream.h"
+#include "physics/registry.h"
+
+namespace brisk::cpu::BRISK_ISA {
+namespace {
+
+/// Stores `formula(index, distance, term so far)` for each pack of a job.
+template <class Real, class Formula>
+void for_each_pack(const FormulaJob<Real>& shared_job, const Formula& formula) {
+    using P = StreamPack<Real>;
+    const FormulaJob<Real> job = shared_job;
+    for (std::size_t index = 0; index < job.count; index += P::size) {
+        const PairTerm<P> so_far{P::load(job.energies + index), P::load(job.forces_over_r + index)};
+        const PairTerm<P> term = formula(index, distance_from_squared(P::load(job.squared_distances + index)), so_far);
+        term.energy.store(job.energies + index);
+        term.force_over_r.store(job.forces_over_r + index);
+    }
+}
+
+template <class Real, class Form>
+BRISK_KERNEL void evaluate(const FormulaJob<Real>& job) {
+    const Table<StreamPack<Real>> splines(job.spline_pieces);
+    for_each_pack(job, [&](std::size_t index, const auto& r, const auto& /*so_far*/) {
+        return evaluate_form<Form>(r, parameters_at<Form>(job.parameters, index), splines);
+    });
+}
+
+template <class Real, class Modifier>
+BRISK_KERNEL void modify(const FormulaJob<Real>& job) {
+    for_each_pack(job, [&](std::size_t index, const auto& r, const auto& term) {
+        return Modifier::apply(term, r, parameters_at<Modifier>(job.parameters, index));
+    });
+}
+
+/// All that scale_special needs to know of a form.
+template <bool Screened>
+struct FormKind {
+    static constexpr bool acts_on_excluded_pairs = Screened;
+};
+
+template <class Real, bool Screened>
+BRISK_KERNEL void scale(const FormulaJob<Real>& job) {
+    for_each_pack(job, [&](std::size_t index, const auto& r, const auto& term) {
+        return scale_special<FormKind<Screened>>(term, r, load(job.parameters[0], index));
+    });
+}
+
+template <class Real>
+BRISK_KERNEL void look_up(std::size_t count, const Real* rows, const Quad<Real>* entries, Real* streams,
+                          std::size_t stride) {
+    using P = StreamPack<Real>;
+    const Table<P> table(entries);
+    for (std::size_t index = 0; index < count; index += P::size) {
+        const Cubic<P> row = table.piece(P::load(rows + index));
+        row.c0.store(streams + index);
+        row.c1.store(streams + stride + index);
+        row.c2.store(streams + 2 * stride + index);
+        row.c3.store(streams + 3 * stride + index);
+    }
+}
+
+template <class Real>
+BRISK_KERNEL double accumulate(std::size_t count, const Real* squared_distances, Operand<Real> squared_cutoff,
+                               Operand<Real> weight, const Real* values, Operand<Real> so_far, Real* totals) {
+    using P = StreamPack<Real>;
+    P sum = 0.0;
+    for (std::size_t index = 0; index < count; index += P::size) {
+        const auto in_range = P::load(squared_distances + index) < load(squared_cutoff, index);
+        const P added = zero_unless(in_range, load(weight, index) * P::load(values + index));
+        (load(so_far, index) + added).store(totals + index);
+        sum += added;
+    }
+    return sum_of_lanes(convert<double>(sum));
+}
+
+template <class Real, class Variant>
+struct Registry;
+
+template <class Real, class... Formulas>
+struct Registry<Real, std::variant<Formulas...>> {
+    using Kernel = typename StreamKernels<Real>::Formula;
+
+    static const Kernel* as_forms() {
+        static constexpr Kernel kernels[] = {evaluate<Real, Formulas>...};
+        return kernels;
+    }
+    static const Kernel* as_modifiers() {
+        static constexpr Kernel kernels[] = {modify<Real, Formulas>...};
+        return kernels;
+    }
+};
+
+}  // namespace
+
+template <class Real>
+StreamKernels<Real> stream_kernels() {
+    return {Registry<Real, PairForm>::as_forms(),
+            Registry<Real, PairModifier>::as_modifiers(),
+            scale<Real, false>,
+            scale<Real, true>,
+            look_up<Real>,
+            accumulate<Real>};
+}
+
+template StreamKernels<float> stream_kernels();
+template StreamKernels<double> stream_kernels();
+
+}  // namespace brisk::cpu::BRISK_ISA

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "backend/cpu/kernels.h"
+#include "backend/cpu/simd/pack.h"
+
+namespace brisk::cpu::BRISK_ISA {
+
+/// Lane 4 i + j belongs to slot i of the row's cluster and slot j of the other.
+template <class T>
+using TilePack = Pack<T, tile_size>;
+
+template <class T>
+constexpr int sum_width = register_lanes<T> > cluster_size ? register_lanes<T> : cluster_size;
+
+/// Partial sums for the atoms of a cluster. Lane k belongs to slot k % 4.
+template <class T>
+using SumPack = Pack<T, sum_width<T>>;
+
+template <class T>
+HWY_INLINE TilePack<T> along_j(const Quad<T>& values) {
+    using P = TilePack<T>;
+    return generate<P>([&values](std::size_t lane) {
+        if constexpr (P::width <= cluster_size) {
+            return hn::Load(P::tag, values.lane + lane % cluster_size);
+        } else if constexpr (sizeof(T) == 4) {
+            return hn::LoadDup128(P::tag, values.lane);
+        } else {
+            const auto half = hn::Load(hn::Half<typename P::Tag>{}, values.lane);
+            return hn::Combine(P::tag, half, half);
+        }
+    });
+}
+
+template <class T>
+HWY_INLINE TilePack<T> along_i(const Quad<T>& values) {
+    using P = TilePack<T>;
+    return generate<P>([&values](std::size_t lane) {
+        if constexpr (P::width <= cluster_size) {
+            return hn::Set(P::tag, values.lane[lane / cluster_size]);
+        } else {
+            const auto slots = hn::ShiftRight<2>(hn::Iota(hn::RebindToSigned<typename P::Tag>{}, lane));
+            return hn::TableLookupLanes(along_j(values).part[0], hn::IndicesFromVec(P::tag, slots));
+        }
+    });
+}
+
+template <class T>
+HWY_INLINE void add_to_j(const TilePack<T>& values, T* sums) {
+    auto total = SumPack<T>::load(sums);
+    BRISK_UNROLL
+    for (std::size_t k = 0; k < values.parts; ++k) {
+        total.part[k % total.parts] = hn::Add(total.part[k % total.parts], values.part[k]);
+    }
+    total.store(sums);
+}
+
+/// Gives each lane (i, i) the sum over j, which makes it a value for slot j = i.
+template <class T>
+HWY_INLINE void add_to_i(TilePack<T> values, T* sums) {
+    using P = TilePack<T>;
+    values += map<P>([](auto x) { return hn::Reverse2(P::tag, x); }, values);
+    if constexpr (P::width >= cluster_size) {
+        values += map<P>([](auto x) { return hn::Reverse4(P::tag, x); }, values);
+    } else {
+        values += generate<P>([&values](std::size_t lane) { return values.part[(lane / P::width) ^ 1]; });
+    }
+    constexpr std::uint32_t diagonal = 0x8421;
+    add_to_j(zero_unless(P::Flags::from_bits(diagonal), values), sums);
+}
+
+/// a - b, in units of coordinates.
+template <int N>
+HWY_INLINE Pack<float, N> difference(const Pack<std::uint32_t, N>& a, const Pack<std::uint32_t, N>& b) {
+    return convert<float>(reinterpret<std::int32_t>(a - b));
+}
+
+template <int N>
+HWY_INLINE Pack<double, N> difference(const Pack<double, N>& a, const Pack<double, N>& b) {
+    return a - b;
+}
+
+/// The i-cluster of a row, held in registers.
+template <class Real>
+class RowAtoms {
+public:
+    using P = TilePack<Real>;
+
+    HWY_INLINE RowAtoms(const Geometry<Real>& geometry, std::size_t row)
+        : coordinates_(geometry.coordinates),
+          squared_unit_(P::broadcast(geometry.squared_unit)),
+          i_{along_i(coordinates_[row].x), along_i(coordinates_[row].y), along_i(coordinates_[row].z)} {}
+
+    /// x_i - x_j, in units of coordinates.
+    HWY_INLINE Vec3<P> separation(std::size_t cluster) const {
+        const Coordinates<Real>& j = coordinates_[cluster];
+        return {difference(i_.x, along_j(j.x)), difference(i_.y, along_j(j.y)), difference(i_.z, along_j(j.z))};
+    }
+
+    HWY_INLINE P squared_distance(const Vec3<P>& separation) const {
+        return P::is_single() ? squared_unit_ * squared_length(separation) : squared_length(separation);
+    }
+
+private:
+    const Coordinates<Real>* coordinates_;
+    P squared_unit_;
+    Vec3<TilePack<Coordinate<Real>>> i_;
+};
+
+}  // namespace brisk::cpu::BRISK_ISA

@@ -1,0 +1,214 @@
+#include "backend/cpu/simd/pack_math.h"
+#include "backend/cpu/simd/parts.h"
+#include "backend/cpu/simd/selection.h"
+#include "backend/cpu/simd/tile.h"
+#include "physics/pair/lennard_jones.h"
+
+namespace brisk::cpu::BRISK_ISA {
+namespace {
+
+template <class Real>
+void pad_stream(Real* end, Real value) {
+    Pack<Real, stream_padding>::broadcast(value).store(end);
+}
+
+template <class Real>
+BRISK_KERNEL void collect(Batch<Real>& batch, TileRows list, Real squared_cutoff) {
+    const auto limit = TilePack<Real>::broadcast(squared_cutoff);
+    Hit* hit = batch.hits;
+    Real* stream = batch.squared_distances;
+    for (std::size_t index = batch.rows.begin; index < batch.rows.end; ++index) {
+        const RowAtoms<Real> row(batch.geometry, index);
+        for (const Tile *tile = list.tiles + list.starts[index], *end = list.tiles + list.starts[index + 1];
+             tile != end; ++tile) {
+            const std::uint32_t cluster = tile->cluster;
+            const auto squared = row.squared_distance(row.separation(cluster));
+            const std::uint32_t pairs = (squared < limit).bits() & tile->pairs;
+            store_picked(squared, pairs, stream);
+            stream += count_bits(pairs);
+            *hit = {static_cast<std::uint32_t>(index), cluster, pairs};
+            hit += pairs != 0;
+        }
+        batch.row_ends[index - batch.rows.begin] = hit - batch.hits;
+    }
+    batch.pair_count = stream - batch.squared_distances;
+    pad_stream(stream, squared_cutoff);
+}
+
+template <class Real>
+BRISK_KERNEL void mix(const Batch<Real>& batch, const Quad<Real>* atom_values, PairMix<Real> weights, Real* stream) {
+    using P = TilePack<Real>;
+    const P product = P::broadcast(weights.product);
+    const P first = P::broadcast(weights.first);
+    const P second = P::broadcast(weights.second);
+    for (const Hit *next = batch.hits, *end = next + batch.row_ends[batch.rows.size() - 1]; next != end; ++next) {
+        const Hit hit = *next;
+        const P i = along_i(atom_values[hit.row]);
+        store_picked((product * i + second) * along_j(atom_values[hit.cluster]) + first * i, hit.pairs, stream);
+        stream += count_bits(hit.pairs);
+    }
+    pad_stream(stream, Real{0});
+}
+
+/// Adds tiles of `Count` components to the sums of their j-atoms at once, and to those of the row's atoms at its end.
+template <class Real, int Count>
+class RowSums {
+public:
+    using P = TilePack<Real>;
+
+    explicit RowSums(Real* sums) : sums_(sums) {}
+
+    void add(std::size_t cluster, int component, const P& for_i, const P& for_j) {
+        row_[component] += for_i;
+        add_to_j(for_j, at(cluster, component));
+    }
+
+    void add_forces(std::size_t cluster, const P& force_over_r, const Vec3<P>& separation) {
+        const P reaction = -force_over_r;
+        add(cluster, 0, force_over_r * separation.x, reaction * separation.x);
+        add(cluster, 1, force_over_r * separation.y, reaction * separation.y);
+        add(cluster, 2, force_over_r * separation.z, reaction * separation.z);
+    }
+
+    void finish(std::size_t row) const {
+        BRISK_UNROLL
+        for (int component = 0; component < Count; ++component) {
+            add_to_i(row_[component], at(row, component));
+        }
+    }
+
+private:
+    Real* at(std::size_t cluster, int component) const {
+        return sums_ + (cluster * Count + component) * sum_width<Real>;
+    }
+
+    Real* sums_;
+    P row_[Count]{};
+};
+
+/// Calls `add(row atoms, row sums, hit, the hit's place in the streams)` for each hit.
+template <int Count, class Real, class Add>
+void for_each_hit(const Batch<Real>& batch, Real* sums, const Add& add) {
+    const Hit* next = batch.hits;
+    std::size_t place = 0;
+    for (std::size_t index = batch.rows.begin; index < batch.rows.end; ++index) {
+        const Hit* end = batch.hits + batch.row_ends[index - batch.rows.begin];
+        if (next == end) {
+            continue;
+        }
+        const RowAtoms<Real> row(batch.geometry, index);
+        RowSums<Real, Count> row_sums(sums);
+        for (; next != end; ++next) {
+            const Hit hit = *next;
+            add(row, row_sums, hit, place);
+            place += count_bits(hit.pairs);
+        }
+        row_sums.finish(index);
+    }
+}
+
+template <class Real>
+BRISK_KERNEL void spread_forces(const Batch<Real>& batch, const Real* forces_over_r, Real* sums, Tensor* virial) {
+    using P = TilePack<Real>;
+    const auto spread = [&](const auto& also) {
+        for_each_hit<3>(batch, sums, [&](const auto& row, auto& row_sums, const Hit& hit, std::size_t place) {
+            const P force_over_r = load_picked<P>(hit.pairs, forces_over_r + place);
+            const Vec3<P> separation = row.separation(hit.cluster);
+            row_sums.add_forces(hit.cluster, force_over_r, separation);
+            also(force_over_r, separation);
+        });
+    };
+    if (virial == nullptr) {
+        spread([](const P&, const Vec3<P>&) {});
+        return;
+    }
+    Symmetric<P> w;
+    spread([&w](const P& force_over_r, const Vec3<P>& r) { w += outer(r, force_over_r * r); });
+    *virial += {sum_of_lanes(w.xx), sum_of_lanes(w.yy), sum_of_lanes(w.zz),
+                sum_of_lanes(w.xy), sum_of_lanes(w.xz), sum_of_lanes(w.yz)};
+}
+
+template <class Real>
+BRISK_KERNEL void spread_virials(const Batch<Real>& batch, const Real* forces_over_r, Real* sums) {
+    using P = TilePack<Real>;
+    for_each_hit<6>(batch, sums, [&](const auto& row, auto& row_sums, const Hit& hit, std::size_t place) {
+        const Vec3<P> separation = row.separation(hit.cluster);
+        const Symmetric<P> w = outer(separation, load_picked<P>(hit.pairs, forces_over_r + place) * separation);
+        const P components[] = {w.xx, w.yy, w.zz, w.xy, w.xz, w.yz};
+        for (int component = 0; component < 6; ++component) {
+            row_sums.add(hit.cluster, component, components[component], components[component]);
+        }
+    });
+}
+
+template <class Real>
+BRISK_KERNEL void spread_scalars(const Batch<Real>& batch, const Real* for_i, const Real* for_j, Real* sums) {
+    using P = TilePack<Real>;
+    for_each_hit<1>(batch, sums, [&](const auto& /*row*/, auto& row_sums, const Hit& hit, std::size_t place) {
+        row_sums.add(hit.cluster, 0, load_picked<P>(hit.pairs, for_i + place),
+                     load_picked<P>(hit.pairs, for_j + place));
+    });
+}
+
+template <class Real>
+BRISK_KERNEL void lennard_jones_forces(const Geometry<Real>& geometry, Span rows, TileRows list, Real squared_cutoff,
+                                       const double* parameters, Real* sums) {
+    using P = TilePack<Real>;
+    const P limit = P::broadcast(squared_cutoff);
+    const auto p = load_parameters<LennardJones, P>([parameters](std::size_t index) { return P(parameters[index]); });
+    for (std::size_t index = rows.begin; index < rows.end; ++index) {
+        const RowAtoms<Real> row(geometry, index);
+        RowSums<Real, 3> row_sums(sums);
+        for (const Tile *tile = list.tiles + list.starts[index], *end = list.tiles + list.starts[index + 1];
+             tile != end; ++tile) {
+            const std::size_t cluster = tile->cluster;
+            const Vec3<P> separation = row.separation(cluster);
+            const P squared = row.squared_distance(separation);
+            const P force_over_r = LennardJones::evaluate(distance_from_squared(squared), p).force_over_r;
+            const auto in_range = P::Flags::from_bits(tile->pairs) & (squared < limit);
+            row_sums.add_forces(cluster, zero_unless(in_range, force_over_r), separation);
+        }
+        row_sums.finish(index);
+    }
+}
+
+/// Adds the halves of a register until a cluster's width is left.
+template <class Tag>
+auto fold_halves(Tag /*tag*/, hn::Vec<Tag> values) {
+    if constexpr (hn::MaxLanes(Tag{}) <= cluster_size) {
+        return values;
+    } else {
+        const hn::Half<Tag> half;
+        return fold_halves(half, hn::Add(hn::LowerHalf(half, values), hn::UpperHalf(half, values)));
+    }
+}
+
+template <class Real>
+BRISK_KERNEL void drain(Real* sums, std::size_t count, Real scale, Quad<Real>* totals) {
+    using Wide = SumPack<Real>;
+    using Narrow = Pack<Real, cluster_size>;
+    for (std::size_t index = 0; index < count; ++index, sums += Wide::size) {
+        const auto total = map<Narrow>([](auto x) { return fold_halves(Wide::tag, x); }, Wide::load(sums));
+        (Narrow::broadcast(scale) * total).store(totals[index].lane);
+        Wide(0.0).store(sums);
+    }
+}
+
+}  // namespace
+
+template <class Real>
+TileKernels<Real> tile_kernels() {
+    return {sum_width<Real>,
+            collect<Real>,
+            mix<Real>,
+            spread_forces<Real>,
+            spread_virials<Real>,
+            spread_scalars<Real>,
+            lennard_jones_forces<Real>,
+            drain<Real>};
+}
+
+template TileKernels<float> tile_kernels();
+template TileKernels<double> tile_kernels();
+
+}  // namespace brisk::cpu::BRISK_ISA
