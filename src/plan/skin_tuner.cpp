@@ -8,7 +8,6 @@ namespace {
 
 // Skins are fractions of the cut-off.
 constexpr double thinnest_skin = 0.03;
-constexpr double thickest_skin = 0.5;
 constexpr double skin_increment = 1.07;
 
 constexpr std::int64_t builds_per_decision = 8;

@@ -17,6 +17,9 @@ struct ListCosts {
 /// The skin only affects speed: a back end rebuilds its list as soon as a pair could be missing.
 class SkinTuner {
 public:
+    /// As a fraction of the cut-off.
+    static constexpr double thickest_skin = 0.5;
+
     SkinTuner() = default;
     SkinTuner(double cutoff, ListCosts costs, const State& state, const StepPlan& plan);
 

@@ -1,1 +1,17 @@
-brisk_layer(backend/gpu USES brisk_plan PRIVATE brisk_trace)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+brisk_layer(backend/gpu USES brisk_plan PRIVATE brisk_trace Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(brisk_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+
+# Kernels are compiled at run time, so their text goes into the binary.
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
+set(entries "")
+foreach(file IN LISTS kernel_files)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    string(APPEND entries "{\"${name}\", R\"kernel(${text})kernel\"},\n")
+endforeach()
+configure_file(kernel_files.cpp.in kernel_files.cpp @ONLY)
+target_sources(brisk_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)

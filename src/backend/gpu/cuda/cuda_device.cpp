@@ -1,0 +1,185 @@
+#include "backend/gpu/cuda/cuda_device.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "backend/gpu/cuda/cuda_compiler.h"
+#include "backend/gpu/cuda/cuda_driver.h"
+
+namespace brisk::gpu {
+namespace {
+
+const CudaDriver& cuda() {
+    static const CudaDriver loaded;
+    return loaded;
+}
+
+void check(int result, const char* doing) {
+    if (result != 0) {
+        const char* reason = nullptr;
+        cuda().error_string(result, &reason);
+        throw Error(fmt::format("CUDA failed while {}: {}", doing, reason != nullptr ? reason : "unknown error"));
+    }
+}
+
+/// A driver object with the function that releases it.
+using Owned = std::unique_ptr<void, int (*)(void*)>;
+
+int device_at(int index) {
+    int device = 0;
+    check(cuda().init(0), "starting");
+    check(cuda().device_at(&device, index), "opening the device");
+    return device;
+}
+
+std::string name_of(int device) {
+    std::array<char, 256> name{};
+    check(cuda().device_name(name.data(), name.size(), device), "asking for the device's name");
+    return name.data();
+}
+
+class CudaMemory final : public Memory {
+public:
+    explicit CudaMemory(void* address) : address_(address, cuda().free) {}
+    void* handle() const override { return address_.get(); }
+
+private:
+    Owned address_;
+};
+
+class CudaProgram final : public Program {
+public:
+    explicit CudaProgram(void* module) : module_(module, cuda().unload_module) {}
+
+    void* kernel(const std::string& name) override {
+        void* function = nullptr;
+        check(cuda().module_function(&function, module_.get(), name.c_str()), "looking up a kernel");
+        return function;
+    }
+
+private:
+    Owned module_;
+};
+
+class CudaGraph final : public Recording {
+public:
+    CudaGraph(void* instance, void* stream) : instance_(instance, cuda().destroy_instance), stream_(stream) {}
+    void replay() override { check(cuda().launch_graph(instance_.get(), stream_), "launching a graph"); }
+
+private:
+    Owned instance_;
+    void* stream_;
+};
+
+class CudaDevice final : public Device {
+public:
+    explicit CudaDevice(int index) : device_(device_at(index)) {
+        check(cuda().retain_context(&context_, device_), "opening the device");
+        void* stream = nullptr;
+        make_current();
+        check(cuda().create_stream(&stream, CudaDriver::non_blocking_stream), "creating a stream");
+        stream_.reset(stream);
+    }
+
+    std::string name() const override { return "cuda, " + name_of(device_); }
+
+    std::size_t resident_threads() const override {
+        return static_cast<std::size_t>(attribute(CudaDriver::multiprocessors)) *
+               attribute(CudaDriver::threads_per_multiprocessor);
+    }
+
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override {
+        make_current();
+        void* address = nullptr;
+        const int result = cuda().allocate(&address, bytes);
+        if (result == CudaDriver::out_of_memory) {
+            return nullptr;
+        }
+        check(result, "allocating memory");
+        return std::make_unique<CudaMemory>(address);
+    }
+
+    void upload(Memory& to, std::size_t offset, std::span<const std::byte> from) override {
+        make_current();
+        check(cuda().copy_to_device(address_in(to, offset), from.data(), from.size(), stream_.get()), "uploading");
+    }
+
+    void download(const Memory& from, std::size_t offset, std::span<std::byte> to) override {
+        make_current();
+        check(cuda().copy_to_host(to.data(), address_in(from, offset), to.size(), stream_.get()), "downloading");
+        check(cuda().synchronize(stream_.get()), "running kernels");
+    }
+
+    std::unique_ptr<Program> compile(const std::string& source) override {
+        const int architecture = 10 * attribute(CudaDriver::major_version) + attribute(CudaDriver::minor_version);
+        const std::string binary = compile_for_cuda(source, architecture);
+        make_current();
+        void* module = nullptr;
+        check(cuda().load_module(&module, binary.data()), "loading kernels");
+        return std::make_unique<CudaProgram>(module);
+    }
+
+    void launch(const Launch& launch) override {
+        std::vector<const void*> arguments;
+        arguments.reserve(launch.arguments.size());
+        for (const Argument& argument : launch.arguments) {
+            arguments.push_back(argument.data());
+        }
+        check(cuda().launch(launch.kernel, launch.groups, 1, 1, launch.group_size, 1, 1, 0, stream_.get(),
+                            arguments.data(), nullptr),
+              "launching a kernel");
+    }
+
+    std::unique_ptr<Recording> record(std::span<const Launch> launches) override {
+        check(cuda().begin_capture(stream_.get(), CudaDriver::capture_this_thread), "recording a graph");
+        for (const Launch& each : launches) {
+            launch(each);
+        }
+        void* graph = nullptr;
+        check(cuda().end_capture(stream_.get(), &graph), "recording a graph");
+        const Owned owner(graph, cuda().destroy_graph);
+        void* instance = nullptr;
+        check(cuda().instantiate_graph(&instance, graph, 0), "preparing a graph");
+        return std::make_unique<CudaGraph>(instance, stream_.get());
+    }
+
+private:
+    static void* address_in(const Memory& memory, std::size_t offset) {
+        return static_cast<std::byte*>(memory.handle()) + offset;
+    }
+
+    void make_current() const { check(cuda().set_context(context_), "selecting the device"); }
+
+    int attribute(CudaDriver::Attribute which) const {
+        int value = 0;
+        check(cuda().device_attribute(&value, which, device_), "asking about the device");
+        return value;
+    }
+
+    int device_;
+    void* context_ = nullptr;  ///< Kept until the process ends: releasing and retaining it again is slow.
+    Owned stream_{nullptr, cuda().destroy_stream};
+};
+
+}  // namespace
+
+std::vector<DeviceInfo> cuda_devices() {
+    check(cuda().init(0), "starting");
+    cuda_compiler_version();  // A device is of no use without the compiler.
+    int count = 0;
+    check(cuda().device_count(&count), "counting devices");
+    if (count == 0) {
+        throw Error("there is no CUDA device");
+    }
+    std::vector<DeviceInfo> devices;
+    devices.reserve(count);
+    for (int index = 0; index < count; ++index) {
+        devices.push_back({name_of(device_at(index))});
+    }
+    return devices;
+}
+
+std::unique_ptr<Device> open_cuda_device(int index) { return std::make_unique<CudaDevice>(index); }
+
+}  // namespace brisk::gpu

@@ -1,0 +1,254 @@
+#include "backend/gpu/device_run.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backend/gpu/system_upload.h"
+#include "backend/gpu/traced_physics.h"
+
+namespace brisk::gpu {
+namespace {
+
+constexpr unsigned none = ~0U;
+constexpr std::int64_t longest_batch = 1 << 30;
+constexpr unsigned most_steps_per_round = 48;
+constexpr unsigned most_rounds_per_look = 256;
+
+Output output_for(Fields wanted) {
+    return wanted.atom_energies || wanted.atom_virials ? Output::atom_values
+           : wanted.totals                             ? Output::totals
+                                                       : Output::forces;
+}
+
+/// Small systems fill the device only if threads share an atom.
+unsigned choose_lanes(std::size_t atoms, const Device& device) {
+    unsigned lanes = 1;
+    while (lanes < 16 && 2 * atoms * lanes <= device.resident_threads() / 2) {
+        lanes *= 2;
+    }
+    return lanes;
+}
+
+Tensor tensor_at(const double* values) { return {values[0], values[1], values[2], values[3], values[4], values[5]}; }
+
+}  // namespace
+
+DeviceRun::DeviceRun(Workspace& workspace, ProgramCache& programs, const System& system, const State& state,
+                     const StepPlan& plan, Precision precision)
+    : workspace_(workspace),
+      programs_(programs),
+      box_(state.box),
+      step_(state.step),
+      list_(workspace, system, state, plan),
+      lanes_(choose_lanes(system.atom_count(), workspace.device())) {
+    const std::array<double, 6> edges = list_.space().coordinate_edges(precision);
+    TracedPhysics physics = trace_physics(system, plan, precision, {edges.begin(), edges.end()});
+    source_ = KernelSource(system, list_.space(), precision, lanes_, std::move(physics.text));
+    list_program_ = programs_.request(source_.lists());
+    for (const Output output : {Output::forces, Output::totals}) {
+        step_programs_[static_cast<int>(output)] = programs_.request(source_.step(output));
+    }
+
+    upload_system(workspace_, system, state, precision);
+    workspace_.constants = as_reals(physics.constants, precision);
+    workspace_.assign(Buffer::pair_table, as_reals(physics.pair_table, precision));
+    workspace_.assign(Buffer::stage_numbers, physics.stage_numbers);
+    workspace_.reserve(Buffer::control, sizeof(Control));
+
+    Settings& settings = workspace_.settings;
+    settings.longest_move_squared = square(plan.longest_move);
+    settings.partial_count = step_launch(Output::forces, 0).groups * (step_group / search_group);
+    workspace_.reserve(Buffer::partial_totals, sizeof(double) * total_count * settings.partial_count);
+    workspace_.device().launch(list_launch("import_atoms", settings.atom_count));
+    step_program(Output::totals);
+}
+
+void DeviceRun::evaluate(Fields wanted) {
+    begin_batch(1, false, output_for(wanted));
+    finish_batch(output_for(wanted));
+    std::ranges::fill(control_.stage_nanoseconds, 0);
+}
+
+void DeviceRun::advance(std::int64_t steps, Fields wanted) {
+    while (steps > 0) {
+        const std::int64_t batch = std::min(steps, longest_batch);
+        steps -= batch;
+        const Output output = steps == 0 ? output_for(wanted) : Output::forces;
+        begin_batch(batch, true, output);
+        finish_batch(output);
+        step_ += batch;
+    }
+}
+
+void DeviceRun::begin_batch(unsigned ticks, bool is_step, Output output) {
+    if (output == Output::atom_values &&
+        workspace_.reserve(Buffer::atom_values, (sizeof(double) + sizeof(Tensor)) * workspace_.settings.stride)) {
+        forget_recordings();
+    }
+    control_.tick = 0;
+    control_.last_tick = ticks - 1;
+    control_.quiet_end = output == Output::forces ? ticks : ticks - 1;
+    control_.stale_tick = is_step ? none : 0;
+    control_.halt_tick = none;
+    control_.is_step = is_step ? 1 : 0;
+    std::ranges::fill(control_.faulty_atom, none);
+    upload_control();
+    if (is_step) {
+        workspace_.device().launch(workspace_.prepare(step_program(Output::forces).kernel("start_batch"),
+                                                      workspace_.settings.atom_count, step_group));
+    }
+}
+
+void DeviceRun::finish_batch(Output output) {
+    while (control_.tick <= control_.last_tick) {
+        const unsigned tick_before = control_.tick;
+        queue_rounds(control_.last_tick - control_.tick);
+        ending(output).replay();
+        control_ = workspace_.read<Control>(Buffer::control, 1).front();
+        if (list_.adapt(control_, control_.is_step != 0 ? control_.tick - tick_before : 0)) {
+            forget_recordings();
+        }
+        if (control_.halt_tick != none) {
+            handle_halt();
+        }
+    }
+}
+
+/// Queues what should be enough for `ticks`, or as much as may pass before the next look.
+void DeviceRun::queue_rounds(unsigned ticks) {
+    if (ticks == 0) {
+        return;
+    }
+    const double life = std::min<double>(list_.expected_life(), most_steps_per_round);
+    // A round that ends before its list does wastes more launches than one that is a little too long.
+    const unsigned steps = std::min(ticks, static_cast<unsigned>(1.15 * life + 1.5));
+    const unsigned needed = static_cast<unsigned>(std::ceil(ticks / life + 0.5));
+    for (unsigned count = std::min({needed, ticks, rounds_per_look_}); count > 0; --count) {
+        round(steps).replay();
+    }
+    rounds_per_look_ = std::min(2 * rounds_per_look_, most_rounds_per_look);
+}
+
+Recording& DeviceRun::round(unsigned steps) {
+    std::unique_ptr<Recording>& recording = rounds_[steps];
+    if (!recording) {
+        std::vector<Launch> launches = list_.rebuild_launches(*list_program_.get());
+        for (unsigned step = 0; step < steps; ++step) {
+            launches.push_back(step_launch(Output::forces, step % 2));
+        }
+        recording = workspace_.device().record(launches);
+    }
+    return *recording;
+}
+
+/// The last tick, if it is due.
+Recording& DeviceRun::ending(Output output) {
+    std::unique_ptr<Recording>& recording = endings_[output];
+    if (!recording) {
+        std::vector<Launch> launches = list_.rebuild_launches(*list_program_.get());
+        launches.push_back(step_launch(output, 0));
+        if (output != Output::forces) {
+            launches.push_back(list_launch("sum_totals", std::size_t{total_count} * sort_group));
+        }
+        launches.push_back(list_launch("stop_clock", 1, 1));
+        recording = workspace_.device().record(launches);
+    }
+    return *recording;
+}
+
+void DeviceRun::handle_halt() {
+    // A bad force also throws its atom away, so it is looked for first.
+    if (const unsigned atom = control_.faulty_atom[fault_force]; atom != none) {
+        throw AtomFault(AtomFault::Kind::non_finite_force, atom, step_ + control_.halt_tick - 1 + control_.is_step);
+    }
+    if (const unsigned atom = control_.faulty_atom[fault_runaway]; atom != none) {
+        throw AtomFault(AtomFault::Kind::runaway, atom, step_ + control_.halt_tick + 1);
+    }
+    forget_recordings();
+    list_.grow(control_.longest_list);
+    control_.stale_tick = control_.tick;
+    control_.halt_tick = none;
+    upload_control();
+}
+
+Frame DeviceRun::snapshot(Fields wanted) {
+    const std::size_t atoms = workspace_.settings.atom_count;
+    Frame frame{.state = {.step = step_, .box = box_}};
+    if (wanted.totals) {
+        const double* totals = control_.totals;
+        frame.totals = {totals[0], totals[1], tensor_at(totals + 2), tensor_at(totals + 8)};
+    }
+    if (wanted.positions || wanted.velocities) {
+        workspace_.device().launch(list_launch("export_atoms", atoms));
+    }
+    const std::size_t idle_half = half_offset(workspace_.settings, control_.half_in_use ^ 1);
+    if (wanted.positions) {
+        frame.state.positions = workspace_.read<Vec3d>(Buffer::positions, atoms, idle_half);
+        frame.state.images = workspace_.read<Vec3i>(Buffer::binned, atoms);
+    }
+    if (wanted.velocities) {
+        frame.state.velocities = workspace_.read<Vec3d>(Buffer::velocities, atoms, idle_half);
+    }
+    if (wanted.forces) {
+        frame.forces = workspace_.read<Vec3d>(Buffer::forces, atoms);
+    }
+    if (wanted.atom_energies) {
+        frame.atom_energies = workspace_.read<double>(Buffer::atom_values, atoms);
+    }
+    if (wanted.atom_virials) {
+        frame.atom_virials = workspace_.read<Tensor>(Buffer::atom_values, atoms, atoms * sizeof(double));
+    }
+    return frame;
+}
+
+std::vector<ListedPair> DeviceRun::listed_pairs() {
+    const Settings& settings = workspace_.settings;
+    const std::size_t places = std::size_t{settings.atom_count} * settings.list_capacity;
+    if (workspace_.reserve(Buffer::exported_pairs, places * sizeof(ExportedPair))) {
+        forget_recordings();
+    }
+    workspace_.device().launch(list_launch("export_pairs", settings.atom_count));
+    std::vector<ListedPair> pairs;
+    for (const ExportedPair& pair : workspace_.read<ExportedPair>(Buffer::exported_pairs, places)) {
+        if (pair.i >= 0) {
+            pairs.push_back({pair.i, pair.j, {pair.separation[0], pair.separation[1], pair.separation[2]}});
+        }
+    }
+    return pairs;
+}
+
+BackendStatistics DeviceRun::statistics() const {
+    BackendStatistics statistics{
+        .list_builds = control_.builds, .skin = list_.skin(), .device_bytes = workspace_.reserved_bytes()};
+    for (const auto& [stage, name] :
+         {std::pair{stage_step, "Forces and motion"}, {stage_search, "List search"}, {stage_sort, "Sorting"}}) {
+        statistics.stages.push_back({name, 1e-9 * static_cast<double>(control_.stage_nanoseconds[stage])});
+    }
+    return statistics;
+}
+
+Program& DeviceRun::step_program(Output output) {
+    ProgramCache::Entry& entry = step_programs_[static_cast<int>(output)];
+    if (!entry.valid()) {
+        entry = programs_.request(source_.step(output));
+    }
+    return *entry.get();
+}
+
+Launch DeviceRun::step_launch(Output output, unsigned slot) {
+    return workspace_.prepare(step_program(output).kernel("take_step"),
+                              std::size_t{workspace_.settings.atom_count} * lanes_, step_group, slot);
+}
+
+Launch DeviceRun::list_launch(const char* name, std::size_t threads, std::size_t group_size) const {
+    return workspace_.prepare(list_program_.get()->kernel(name), threads, group_size);
+}
+
+void DeviceRun::upload_control() { workspace_.write(Buffer::control, std::span<const Control>{&control_, 1}); }
+
+void DeviceRun::forget_recordings() {
+    rounds_.clear();
+    endings_.clear();
+}
+
+}  // namespace brisk::gpu

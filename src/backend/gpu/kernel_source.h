@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "backend/gpu/space.h"
+#include "model/system.h"
+
+namespace brisk::gpu {
+
+/// What the step kernel computes besides forces.
+enum class Output { forces, totals, atom_values };
+
+/// Puts the kernel files together for one run.
+class KernelSource {
+public:
+    KernelSource() = default;
+    /// `lanes` threads share an atom in the step kernel. `physics` is the text of TracedPhysics.
+    KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes, std::string physics);
+
+    /// Sorting, search and transfer, which know no formula.
+    std::string lists() const;
+    std::string step(Output output) const;
+
+private:
+    std::string common_;
+    unsigned lanes_ = 1;
+    std::string physics_;
+};
+
+}  // namespace brisk::gpu

@@ -1,0 +1,51 @@
+// Types, arguments and bookkeeping that all kernels use.
+
+#if DOUBLE_PRECISION
+typedef double real;
+typedef double2 real2;
+typedef double4 real4;
+typedef ulong Fixed;
+typedef long SignedFixed;
+typedef ulong4 Coordinates;
+#else
+typedef float real;
+typedef float2 real2;
+typedef float4 real4;
+typedef uint Fixed;
+typedef int SignedFixed;
+typedef uint4 Coordinates;
+#endif
+
+typedef struct {
+    real x, y, z;
+} Real3;
+
+typedef struct {
+    real at[constant_count];  ///< The first six are the edges for one unit of Coordinates.
+} Constants;
+
+#define AS_PARAMETER(type, name) GLOBAL type *RESTRICT name,
+#define AS_ARGUMENT(type, name) name,
+/// The parameters of every kernel, and of the functions that a kernel hands them to with PASS.
+#define CONTEXT BRISK_BUFFERS(AS_PARAMETER) const struct Settings settings, const Constants constants, const uint slot
+#define PASS BRISK_BUFFERS(AS_ARGUMENT) settings, constants, slot
+
+#define FOR_EACH_AXIS _Pragma("unroll") for (int axis = 0; axis < 3; ++axis)
+#define NO_TICK 0xffffffffu
+
+/// Where one component of an atom's position or velocity is kept.
+#define state_index(which_half, axis, atom) ((size_t)(3 * (which_half) + (axis)) * settings.stride + (atom))
+#define coordinates_at(tick) (coordinates + (size_t)((tick)&1) * settings.stride)
+/// An atom's entries lie search_group apart.
+#define list_of(atom) \
+    (neighbours + (size_t)((atom) / search_group) * settings.list_capacity * search_group + (atom) % search_group)
+
+/// Books the time since the last change of stage. For one thread of a launch.
+FUNCTION void enter_stage(GLOBAL struct Control* control, uint stage) {
+    if (control->stage != stage) {
+        const ulong now = device_nanoseconds();
+        control->stage_nanoseconds[control->stage] += now - control->stage_start;
+        control->stage_start = now;
+        control->stage = stage;
+    }
+}

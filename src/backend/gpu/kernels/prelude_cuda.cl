@@ -1,0 +1,58 @@
+// The dialect that the kernels are written in, for CUDA.
+
+#define BRISK_KERNEL
+#define KERNEL(group_size) extern "C" __global__ __launch_bounds__(group_size)
+#define FUNCTION static __device__ __forceinline__
+#define GLOBAL
+#define SHARED __shared__
+#define IN_SHARED
+#define RESTRICT __restrict__
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+
+typedef unsigned char uchar;
+typedef unsigned uint;
+typedef unsigned long ulong;
+
+#define local_id() threadIdx.x
+#define group_id() blockIdx.x
+#define global_id() (blockIdx.x * blockDim.x + threadIdx.x)
+#define sync_group() __syncthreads()
+/// Closes a kernel that may return before it synchronises.
+#define end_after_syncs()
+
+#define atomic_add atomicAdd
+#define atomic_min atomicMin
+#define atomic_max atomicMax
+#define mul_hi __umulhi
+#define clz __clz
+
+/// For data that passes through once and should leave the caches to others.
+#define load_streaming(address) __ldcs(address)
+
+FUNCTION ulong device_nanoseconds() {
+    ulong now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+// Each run of `lanes` threads, at most 32, gets its sum or maximum. All threads of the group must call.
+
+#define DECLARE_LANE_SCRATCH(group_size)
+
+template <class Number>
+FUNCTION Number sum_lanes(Number value, int lanes) {
+#pragma unroll
+    for (int distance = 1; distance < lanes; distance *= 2) {
+        value += __shfl_xor_sync(~0u, value, distance);
+    }
+    return value;
+}
+
+FUNCTION uint max_lanes(uint value, int lanes) {
+#pragma unroll
+    for (int distance = 1; distance < lanes; distance *= 2) {
+        value = max(value, __shfl_xor_sync(~0u, value, distance));
+    }
+    return value;
+}

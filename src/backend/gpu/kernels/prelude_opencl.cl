@@ -1,0 +1,39 @@
+// The dialect that the kernels are written in, for OpenCL C 1.2. See prelude_cuda.cl for the meanings.
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#define BRISK_KERNEL
+#define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+#define FUNCTION static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define SHARED __local
+#define IN_SHARED __local
+#define RESTRICT restrict
+
+#define local_id() ((uint)get_local_id(0))
+#define group_id() ((uint)get_group_id(0))
+#define global_id() ((uint)get_global_id(0))
+#define sync_group() barrier(CLK_LOCAL_MEM_FENCE)
+/// Without it PoCL 3 sends a whole group down its first thread's branches after the last barrier.
+#define end_after_syncs() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define load_streaming(address) (*(address))
+
+/// OpenCL has no clock inside kernels.
+#define device_nanoseconds() 0ul
+
+#define DECLARE_LANE_SCRATCH(group_size) __local double lane_scratch[group_size]
+#define sum_lanes(value, lanes) ((lanes) == 1 ? (value) : combine_lanes(value, lanes, true, lane_scratch))
+#define max_lanes(value, lanes) ((uint)combine_lanes(value, lanes, false, lane_scratch))
+
+FUNCTION double combine_lanes(double value, uint lanes, bool add, __local double* scratch) {
+    sync_group();
+    scratch[local_id()] = value;
+    sync_group();
+    double result = 0;
+    for (uint lane = 0; lane < lanes; ++lane) {
+        const double other = scratch[local_id() / lanes * lanes + lane];
+        result = add ? result + other : fmax(result, other);
+    }
+    return result;
+}

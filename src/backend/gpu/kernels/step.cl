@@ -1,0 +1,186 @@
+// A whole time step in one kernel: forces from the list, the end of this step and the start of the next. LANES threads
+// share an atom. OUTPUT is 0 for forces alone, 1 with totals, and 2 with per-atom values too.
+
+/// Neighbours that a thread has in flight at once.
+#ifndef UNROLL
+#define UNROLL 4
+#endif
+
+FUNCTION void report_fault(CONTEXT, int fault, uint atom, uint next_tick) {
+    atomic_min(&control->faulty_atom[fault], atom);
+    control->halt_tick = next_tick;
+}
+
+FUNCTION MovingAtom load_atom(CONTEXT, uint in_use, uint i, const struct Kind kind) {
+    MovingAtom atom;
+    FOR_EACH_AXIS {
+        atom.position[axis] = positions[state_index(in_use, axis, i)];
+        atom.velocity[axis] = velocities[state_index(in_use, axis, i)];
+    }
+    atom.inverse_mass = kind.inverse_mass;
+    atom.groups = kind.groups;
+    return atom;
+}
+
+/// Runs the stages before the forces of `tick`, and leaves that tick its coordinates.
+FUNCTION void start_step(CONTEXT, MovingAtom atom, uint in_use, uint i, uint index, uint type, uint tick) {
+    const Coordinates listed = built_at[i];
+    const float allowed = control->allowed_move_squared;
+    const MovingAtom before = atom;
+    before_forces(PASS, &atom);
+
+    double fraction[3];
+    to_fractions(settings.geometry, atom.position, fraction);
+    const Coordinates now = to_coordinates(settings.geometry, fraction, type);
+    coordinates_at(tick)[i] = now;
+    double move_squared = 0;
+    bool escaped = false;
+    FOR_EACH_AXIS {
+        positions[state_index(in_use, axis, i)] = atom.position[axis];
+        velocities[state_index(in_use, axis, i)] = atom.velocity[axis];
+        const double move = atom.position[axis] - before.position[axis];
+        move_squared += move * move;
+        escaped |= fabs(fraction[axis]) > settings.geometry.farthest_fraction[axis];
+    }
+    if (squared_length(separation(now, listed, 0, constants)) > allowed) {
+        control->stale_tick = tick;
+    }
+    if (escaped || !(move_squared <= settings.longest_move_squared)) {
+        report_fault(PASS, fault_runaway, index, tick);
+    }
+}
+
+#if OUTPUT == 0
+/// Starts a batch from the forces that the last one stored.
+KERNEL(step_group) void start_batch(CONTEXT) {
+    const uint i = global_id();
+    if (i == 0) {
+        enter_stage(control, stage_step);
+    }
+    if (i < settings.atom_count) {
+        const uint in_use = control->half_in_use;
+        const uint2 identity = identities[(size_t)in_use * settings.stride + i];
+        const struct Kind kind = kinds[identity.y];
+        MovingAtom atom = load_atom(PASS, in_use, i, kind);
+        FOR_EACH_AXIS { atom.force[axis] = forces[3 * (size_t)identity.x + axis]; }
+        start_step(PASS, atom, in_use, i, identity.x, kind.type, 0);
+    }
+}
+#endif
+
+FUNCTION AtomSums sum_pairs(CONTEXT, GLOBAL const Coordinates* now, uint i, uint lane, uint length) {
+    GLOBAL const uint* list = list_of(i);
+    const Coordinates own = now[i];
+    const real own_charge = HAS_CHARGES ? charges[i] : 0;
+    AtomSums sums = {{0, 0, 0}, 0, 0, {0, 0, 0, 0, 0, 0}};
+
+    // An atom's own index stands for no entry. Entries are fetched a round ahead, since they come from far memory.
+    uint ahead[UNROLL];
+#pragma unroll
+    for (int k = 0; k < UNROLL; ++k) {
+        const uint place = lane + k * LANES;
+        ahead[k] = place < length ? load_streaming(list + place * search_group) : i;
+    }
+    for (uint first = lane; first < length; first += UNROLL * LANES) {
+        uint entries[UNROLL];
+        Coordinates others[UNROLL];
+        real other_charges[UNROLL];
+#pragma unroll
+        for (int k = 0; k < UNROLL; ++k) {
+            entries[k] = ahead[k];
+            others[k] = now[entry_atom(entries[k])];
+            other_charges[k] = HAS_CHARGES ? charges[entry_atom(entries[k])] : 0;
+            const uint place = first + (UNROLL + k) * LANES;
+            ahead[k] = place < length ? load_streaming(list + place * search_group) : i;
+        }
+#pragma unroll
+        for (int k = 0; k < UNROLL; ++k) {
+            const Real3 d = separation(own, others[k], entries[k], constants);
+            const PairResult pair = evaluate_pair(PASS, entries[k] != i, squared_length(d),
+                                                  (uint)own.w * settings.type_count + (uint)others[k].w,
+                                                  own_charge * other_charges[k], entries[k] >> special_shift);
+            add_scaled(&sums.force, pair.force_over_r, d);
+            sums.van_der_waals += (real)0.5 * pair.van_der_waals;
+            sums.coulomb += (real)0.5 * pair.coulomb;
+            add_virial(&sums, d, scaled(pair.force_over_r, d), 0.5);
+        }
+    }
+    return sums;
+}
+
+KERNEL(step_group) void take_step(CONTEXT) {
+    DECLARE_LANE_SCRATCH(step_group);
+    const uint tick = control->clock[slot];
+    const uint in_use = control->half_in_use;
+    const bool is_last = tick == control->last_tick;
+    const bool due = (OUTPUT == 0 ? tick < control->quiet_end : is_last) && tick != control->stale_tick &&
+                     tick != control->halt_tick;
+    if (global_id() == 0) {
+        control->tick = control->clock[slot ^ 1] = tick + due;
+        if (due) {
+            enter_stage(control, stage_step);
+        }
+    }
+    if (!due) {
+        return;
+    }
+    const bool exists = global_id() / LANES < settings.atom_count;
+    const uint i = exists ? global_id() / LANES : 0;
+    const uint lane = global_id() % LANES;
+
+    const AtomSums sums = sum_pairs(PASS, coordinates_at(tick), i, lane, exists ? neighbour_counts[i] : 0);
+    double force[3];
+    force[0] = sum_lanes(sums.force.x, LANES);
+    force[1] = sum_lanes(sums.force.y, LANES);
+    force[2] = sum_lanes(sums.force.z, LANES);
+    double totals[total_count] = {sums.van_der_waals, sums.coulomb,   sums.virial[0], sums.virial[1],
+                                  sums.virial[2],     sums.virial[3], sums.virial[4], sums.virial[5]};
+    size_t index = 0;
+
+    if (exists && lane == 0) {
+        const uint2 identity = identities[(size_t)in_use * settings.stride + i];
+        const struct Kind kind = kinds[identity.y];
+        index = identity.x;
+        MovingAtom atom = load_atom(PASS, in_use, i, kind);
+        FOR_EACH_AXIS { atom.force[axis] = force[axis]; }
+        if (!isfinite(force[0] + force[1] + force[2])) {
+            report_fault(PASS, fault_force, index, tick + 1);
+        }
+        if (OUTPUT == 0 && !is_last) {
+            after_forces(PASS, &atom);
+            start_step(PASS, atom, in_use, i, index, kind.type, tick + 1);
+        } else {
+            if (control->is_step) {
+                after_forces(PASS, &atom);
+            }
+            FOR_EACH_AXIS {
+                velocities[state_index(in_use, axis, i)] = atom.velocity[axis];
+                forces[3 * index + axis] = atom.force[axis];
+                totals[8 + axis] = kind.mass * atom.velocity[axis] * atom.velocity[axis];
+            }
+            totals[11] = kind.mass * atom.velocity[0] * atom.velocity[1];
+            totals[12] = kind.mass * atom.velocity[0] * atom.velocity[2];
+            totals[13] = kind.mass * atom.velocity[1] * atom.velocity[2];
+        }
+    }
+
+#if OUTPUT == 2
+    for (int k = 1; k < 8; ++k) {
+        const double value = sum_lanes(k == 1 ? totals[0] + totals[1] : totals[k], LANES);
+        if (exists && lane == 0) {
+            atom_values[k == 1 ? index : settings.atom_count + 6 * index + k - 2] = value;
+        }
+    }
+#endif
+#if OUTPUT > 0
+    for (int k = 0; k < total_count; ++k) {
+        const double sum = sum_lanes(totals[k], search_group);
+        if (local_id() % search_group == 0) {
+            partial_totals[(size_t)k * settings.partial_count + global_id() / search_group] = sum;
+        }
+    }
+#endif
+    if (LANES > 1 || OUTPUT > 0) {
+        end_after_syncs();
+    }
+}

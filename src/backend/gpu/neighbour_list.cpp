@@ -1,0 +1,105 @@
+#include "backend/gpu/neighbour_list.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace brisk::gpu {
+namespace {
+
+/// Room beyond the longest list seen.
+constexpr double headroom = 1.08;
+constexpr unsigned spare_entries = 4;
+
+/// Measured on an H100. A build is several kernels, so it costs relatively more where their latency counts.
+ListCosts list_costs(const System& system, const Device& device) {
+    return {.build_over_step = system.atom_count() < device.resident_threads() / 2 ? 4.0 : 2.2};
+}
+
+}  // namespace
+
+NeighbourList::NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan)
+    : workspace_(workspace),
+      cutoff_(system.force_field.cutoff()),
+      radius_without_pairs_(std::min({state.box.heights().x, state.box.heights().y, state.box.heights().z}) / 4),
+      space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_),
+      tuner_(cutoff_, list_costs(system, workspace.device()), state, plan) {
+    Settings& settings = workspace_.settings;
+    settings.atom_count = system.atom_count();
+    settings.stride = (settings.atom_count / search_group + 1) * search_group;
+    settings.geometry = space_.geometry();
+    for (const auto& [buffer, words] :
+         {std::pair{Buffer::binned, 4}, {Buffer::anchors, 4}, {Buffer::order, 1}, {Buffer::neighbour_counts, 1}}) {
+        workspace_.reserve(buffer, sizeof(unsigned) * words * settings.stride);
+    }
+    lay_out_cells();
+
+    // A 2D or open box says nothing about density. The first build then finds out how much room is needed.
+    const bool is_bulk = state.box.periodic == std::array{true, true, true};
+    const double density = is_bulk ? settings.atom_count / state.box.volume() : 0;
+    reserve_entries(1.1 * density * 4 * std::numbers::pi / 3 * cube(cutoff_ + skin()));
+}
+
+double NeighbourList::expected_life() const {
+    return cutoff_ > 0 ? tuner_.expected_life() : std::numeric_limits<double>::infinity();
+}
+
+std::vector<Launch> NeighbourList::rebuild_launches(Program& program) const {
+    const Settings& settings = workspace_.settings;
+    const std::size_t chunks = (settings.grid.stored_count - 1) / settings.grid.cells_per_chunk + 1;
+    std::vector<Launch> launches;
+    const auto add = [&](const char* name, std::size_t threads, std::size_t group_size) {
+        launches.push_back(workspace_.prepare(program.kernel(name), threads, group_size));
+    };
+    add("bin_atoms", settings.atom_count, sort_group);
+    if (chunks > 1) {
+        add("total_chunks", chunks * sort_group, sort_group);
+    }
+    add("find_cell_starts", chunks * sort_group, sort_group);
+    add("fill_cells", settings.atom_count, sort_group);
+    add("move_into_order", settings.atom_count, sort_group);
+    add("find_neighbours", settings.atom_count, search_group);
+    return launches;
+}
+
+bool NeighbourList::adapt(const Control& control, std::int64_t steps) {
+    const double old_skin = skin();
+    tuner_.observe(steps, steps > 0 ? control.builds - builds_seen_ : 0);
+    builds_seen_ = control.builds;
+
+    const unsigned longest = control.longest_list;
+    const bool density_changed = !crowding_ || longest > 2 * *crowding_ + 4 || *crowding_ > 2 * longest + 4;
+    if (cutoff_ == 0 || (skin() == old_skin && !density_changed)) {
+        return false;
+    }
+    crowding_ = longest;
+    lay_out_cells();
+    return true;
+}
+
+void NeighbourList::grow(unsigned longest_list) { reserve_entries(longest_list); }
+
+void NeighbourList::lay_out_cells() {
+    Grid& grid = workspace_.settings.grid;
+    if (cutoff_ > 0) {
+        grid = space_.grid(cutoff_ + skin(), crowding_);
+        // Two atoms may approach each other. The last factor covers rounding in the kernel's test.
+        grid.allowed_move_squared = static_cast<float>(square(skin() / 2) * (1 - 1e-4));
+    } else {
+        grid = space_.grid(radius_without_pairs_ / std::cbrt(workspace_.settings.stride), 0);
+        grid.radius_squared = -std::numeric_limits<float>::infinity();
+        grid.allowed_move_squared = std::numeric_limits<float>::infinity();
+    }
+    workspace_.assign(Buffer::cell_counts, std::vector<unsigned>(grid.stored_count));
+    workspace_.reserve(Buffer::cell_starts, sizeof(unsigned) * (grid.stored_count + 1));
+    workspace_.reserve(Buffer::chunk_totals, sizeof(unsigned) * (grid.stored_count / grid.cells_per_chunk + 1));
+}
+
+void NeighbourList::reserve_entries(double longest_list) {
+    Settings& settings = workspace_.settings;
+    settings.list_capacity = static_cast<unsigned>(std::min(headroom * longest_list, 1e9)) + spare_entries;
+    workspace_.reserve(Buffer::neighbours, sizeof(unsigned) * settings.list_capacity * settings.stride);
+}
+
+}  // namespace brisk::gpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "backend/gpu/space.h"
+#include "backend/gpu/workspace.h"
+#include "model/system.h"
+#include "plan/skin_tuner.h"
+
+namespace brisk::gpu {
+
+/// The host's part in the list: skin, cells and room. The device decides when to rebuild.
+class NeighbourList {
+public:
+    NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan);
+
+    const Space& space() const { return space_; }
+    double skin() const { return tuner_.skin(); }
+    double expected_life() const;
+
+    /// The kernels that sort and search, if that is due. They begin every sequence of launches.
+    std::vector<Launch> rebuild_launches(Program& program) const;
+
+    /// Takes note of work done since the last call. Returns whether earlier launches are out of date.
+    bool adapt(const Control& control, std::int64_t steps);
+    /// Makes room after an overflow; the list must then be rebuilt.
+    void grow(unsigned longest_list);
+
+private:
+    void lay_out_cells();
+    void reserve_entries(double longest_list);
+
+    Workspace& workspace_;
+    double cutoff_;
+    double radius_without_pairs_;
+    Space space_;
+    SkinTuner tuner_;
+    unsigned builds_seen_ = 0;
+    std::optional<unsigned> crowding_;  ///< The longest list when the cells were laid out.
+};
+
+}  // namespace brisk::gpu

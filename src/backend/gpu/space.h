@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "backend/gpu/kernels/layout.h"
+#include "model/state.h"
+#include "plan/precision.h"
+
+namespace brisk::gpu {
+
+/// How the kernels see the box: see kernels/geometry.cl. An unbounded axis becomes a very long periodic one.
+class Space {
+public:
+    Space() = default;
+    /// No list may reach further than `longest_radius`.
+    Space(const State& state, double longest_radius);
+
+    Geometry geometry() const;
+    bool is_tilted() const { return cell_.is_tilted(); }
+    /// Bits of a list entry that name an image, along each edge.
+    Vec3i image_bits() const;
+    /// The edges for one unit of the pair kernels' coordinates.
+    std::array<double, 6> coordinate_edges(Precision precision) const;
+
+    /// Cells for a list that reaches `radius`. The longest list so far, if any, tells how dense the atoms are.
+    Grid grid(double radius, std::optional<unsigned> longest_list) const;
+
+private:
+    Box cell_;
+    Vec3d occupied_{1, 1, 1};  ///< The share of each edge that atoms fill.
+    Vec3i period_exponent_;    ///< The period of coordinates is 2 to this power times the edge.
+    std::size_t atom_count_ = 0;
+};
+
+}  // namespace brisk::gpu
