@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace brisk {
@@ -24,13 +25,25 @@ std::string nearest_atom_at_start(std::size_t atom, const System& system, const 
     return text;
 }
 
+std::string describe(const AtomFault& fault, const System& system) {
+    const auto id = system.ids[fault.atom];
+    if (fault.kind == AtomFault::Kind::runaway) {
+        return fmt::format("atom {} ran away", id);
+    }
+    if (fault.kind == AtomFault::Kind::density_past_table) {
+        return fmt::format("the electron density at atom {} is past the end of the embedding table", id);
+    }
+    const bool has_table = std::ranges::any_of(system.force_field.pair_layers, [](const PairLayer& layer) {
+        return std::holds_alternative<Tabulated>(layer.form);
+    });
+    return fmt::format("the force on atom {} is not finite{}", id,
+                       has_table ? ", or a neighbour is closer than its pair table begins" : "");
+}
+
 }  // namespace
 
 std::string fault_message(const AtomFault& fault, const System& system, const State& start) {
-    const auto id = system.ids[fault.atom];
-    const std::string what = fault.kind == AtomFault::Kind::runaway
-                                 ? fmt::format("atom {} ran away", id)
-                                 : fmt::format("the force on atom {} is not finite", id);
+    const std::string what = describe(fault, system);
     const bool early = fault.step - start.step <= early_steps;
     return fmt::format("step {}: {}{}. Look for overlapping atoms, wrong coefficients or too long a time step",
                        fault.step, what, early ? nearest_atom_at_start(fault.atom, system, start) : "");

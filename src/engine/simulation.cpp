@@ -10,6 +10,7 @@
 #include "engine/fault_message.h"
 #include "engine/output_thread.h"
 #include "engine/pair_audit.h"
+#include "model/constant_terms.h"
 
 namespace brisk {
 namespace {
@@ -32,6 +33,7 @@ public:
         : choice_(choice),
           backend_(choice.backend),
           system_(system),
+          constant_terms_(system),
           observers_(observers),
           listener_(listener),
           audit_(audit) {}
@@ -113,6 +115,7 @@ private:
 
     Frame snapshot(Fields fields) {
         Frame frame = backend_.snapshot(fields);
+        constant_terms_.add_to(frame, fields);
         const Totals& totals = frame.totals;
         if (!std::isfinite(totals.potential_energy() + totals.kinetic_energy() + totals.virial.trace())) {
             throw Error(fmt::format("step {}: the energy or the pressure is not finite", frame.state.step));
@@ -138,6 +141,7 @@ private:
     const BackendChoice& choice_;
     Backend& backend_;
     const System& system_;
+    ConstantTerms constant_terms_;
     std::span<Observer* const> observers_;
     const RunListener& listener_;
     bool audit_;

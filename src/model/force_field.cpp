@@ -6,9 +6,14 @@ namespace brisk {
 
 double ForceField::cutoff() const {
     double longest = 0;
-    for (const PairLayer& layer : pair_layers) {
-        longest = std::max(longest, std::ranges::max(layer.cutoff.values));
-    }
+    const auto include = [&](const auto& layers) {
+        for (const auto& layer : layers) {
+            longest = std::max(longest, std::ranges::max(layer.cutoff.values));
+        }
+    };
+    include(pair_layers);
+    include(embedding_layers);
+    include(three_body_layers);
     return longest;
 }
 

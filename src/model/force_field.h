@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "model/embedding_layer.h"
 #include "model/pair_layer.h"
+#include "model/three_body_layer.h"
 #include "physics/spline.h"
 
 namespace brisk {
@@ -11,7 +13,10 @@ struct ForceField {
     int type_count = 1;
     double coulomb_constant = 1;
     std::vector<PairLayer> pair_layers;
+    std::vector<EmbeddingLayer> embedding_layers;
+    std::vector<ThreeBodyLayer> three_body_layers;
     std::vector<Cubic<double>> spline_pieces;
+    bool atoms_share_tail = true;  ///< Whether per-atom energies and virials include tail corrections.
 
     /// The longest range of any interaction; zero if there is none.
     double cutoff() const;

@@ -28,6 +28,10 @@ struct PairLayer {
     PairColumn cutoff;
     std::array<double, 3> special_scale{};  ///< Weights of 1-2, 1-3 and 1-4 pairs.
 
+    // ConstantTerms adds these; the back ends leave them out.
+    bool has_tail_correction = false;  ///< The unmodified form beyond the cut-off, for a uniform fluid.
+    bool has_self_energy = false;      ///< Half of what a charge would have as an excluded pair with itself.
+
     bool acts_on_charges() const {
         return std::visit([]<class Form>(Form) { return CoulombForm<Form>; }, form);
     }

@@ -53,4 +53,14 @@ Real cube(const Real& x) {
     return x * x * x;
 }
 
+/// c0 + c1 x + c2 x^2 + ...
+template <class Real, class... Doubles>
+Real polynomial(const Real& x, double c0, Doubles... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+        return Real(c0);
+    } else {
+        return polynomial(x, higher...) * x + c0;
+    }
+}
+
 }  // namespace brisk

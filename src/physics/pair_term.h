@@ -18,6 +18,12 @@ struct Distance {
     }
 };
 
+/// Where a form ends.
+struct Range {
+    double cutoff;
+    double inner = 0;  ///< Where a switch starts.
+};
+
 /// The force on atom i is force_over_r (x_i - x_j).
 template <class Real>
 struct PairTerm {
@@ -28,7 +34,8 @@ struct PairTerm {
 template <class Form>
 concept CoulombForm = Form::acts_on_charges;
 
-/// A Coulomb form whose remainder is supplied elsewhere for every pair, bonded or not.
+/// A Coulomb form that is 1/r plus a smooth term, which acts on every pair, bonded or not, and on an atom itself.
+/// `smooth_term_at_zero(parameters)` gives its energy at r = 0.
 template <class Form>
 concept ScreenedForm = Form::acts_on_excluded_pairs;
 

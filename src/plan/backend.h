@@ -37,7 +37,8 @@ class AtomFault : public Error {
 public:
     enum class Kind {
         non_finite_force,
-        runaway,  ///< It moved further than StepPlan::longest_move in one step.
+        runaway,             ///< It moved further than StepPlan::longest_move in one step.
+        density_past_table,  ///< Its density is above the end of an EmbeddingLayer's density grid.
     };
 
     AtomFault(Kind what_happened, std::size_t atom_index, std::int64_t at_step)

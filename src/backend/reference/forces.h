@@ -42,7 +42,12 @@ struct PairSource {
     }
 };
 
-/// `pairs` has each pair in both directions, with i rising.
+// `pairs` has each pair in both directions, with i rising.
+
+void add_embedding_forces(const System& system, const EmbeddingLayer& layer, std::span<const ListedPair> pairs,
+                          std::int64_t step, Forces& forces);
+void add_three_body_forces(const System& system, const ThreeBodyLayer& layer, std::span<const ListedPair> pairs,
+                           Forces& forces);
 void add_pair_forces(const System& system, const Box& box, std::span<const ListedPair> pairs, Forces& forces);
 
 }  // namespace brisk::reference

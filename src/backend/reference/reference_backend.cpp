@@ -100,6 +100,12 @@ private:
     void compute_forces() {
         forces_ = reference::Forces(system_->atom_count());
         reference::add_pair_forces(*system_, state_.box, pairs_, forces_);
+        for (const EmbeddingLayer& layer : system_->force_field.embedding_layers) {
+            reference::add_embedding_forces(*system_, layer, pairs_, state_.step, forces_);
+        }
+        for (const ThreeBodyLayer& layer : system_->force_field.three_body_layers) {
+            reference::add_three_body_forces(*system_, layer, pairs_, forces_);
+        }
         for (std::size_t i = 0; i < system_->atom_count(); ++i) {
             if (!std::isfinite(squared_length(forces_.on_atom[i]))) {
                 throw AtomFault(AtomFault::Kind::non_finite_force, i, state_.step);

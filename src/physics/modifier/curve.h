@@ -4,12 +4,6 @@
 
 namespace brisk {
 
-/// Where a form ends.
-struct Range {
-    double cutoff;
-    double inner = 0;  ///< Where a switch starts.
-};
-
 struct CurvePoint {
     double energy, force, force_slope;
 };

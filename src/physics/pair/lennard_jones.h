@@ -1,11 +1,15 @@
 #pragma once
 
+#include "physics/coefficient.h"
 #include "physics/pair_term.h"
 
 namespace brisk {
 
 /// Lennard-Jones: E = 4 epsilon ((sigma/r)^12 - (sigma/r)^6).
 struct LennardJones {
+    static constexpr std::string_view name = "lj/cut";
+    static constexpr std::array coefficients{well_depth, diameter};
+
     template <class Real>
     struct Parameters {
         Real twelve_c12, six_c6;
