@@ -20,15 +20,6 @@ Output output_for(Fields wanted) {
                                                        : Output::forces;
 }
 
-/// Small systems fill the device only if threads share an atom.
-unsigned choose_lanes(std::size_t atoms, const Device& device) {
-    unsigned lanes = 1;
-    while (lanes < 16 && 2 * atoms * lanes <= device.resident_threads() / 2) {
-        lanes *= 2;
-    }
-    return lanes;
-}
-
 Tensor tensor_at(const double* values) { return {values[0], values[1], values[2], values[3], values[4], values[5]}; }
 
 }  // namespace
@@ -39,11 +30,10 @@ DeviceRun::DeviceRun(Workspace& workspace, ProgramCache& programs, const System&
       programs_(programs),
       box_(state.box),
       step_(state.step),
-      list_(workspace, system, state, plan),
-      lanes_(choose_lanes(system.atom_count(), workspace.device())) {
+      list_(workspace, system, state, plan) {
     const std::array<double, 6> edges = list_.space().coordinate_edges(precision);
     TracedPhysics physics = trace_physics(system, plan, precision, {edges.begin(), edges.end()});
-    source_ = KernelSource(system, list_.space(), precision, lanes_, std::move(physics.text));
+    source_ = KernelSource(system, list_.space(), precision, list_.lanes(), std::move(physics.text));
     list_program_ = programs_.request(source_.lists());
     for (const Output output : {Output::forces, Output::totals}) {
         step_programs_[static_cast<int>(output)] = programs_.request(source_.step(output));
@@ -121,7 +111,7 @@ void DeviceRun::queue_rounds(unsigned ticks) {
     }
     const double life = std::min<double>(list_.expected_life(), most_steps_per_round);
     // A round that ends before its list does wastes more launches than one that is a little too long.
-    const unsigned steps = std::min(ticks, static_cast<unsigned>(1.15 * life + 1.5));
+    const unsigned steps = std::min(ticks, static_cast<unsigned>(1.05 * life + 1.3));
     const unsigned needed = static_cast<unsigned>(std::ceil(ticks / life + 0.5));
     for (unsigned count = std::min({needed, ticks, rounds_per_look_}); count > 0; --count) {
         round(steps).replay();
@@ -203,7 +193,7 @@ Frame DeviceRun::snapshot(Fields wanted) {
 
 std::vector<ListedPair> DeviceRun::listed_pairs() {
     const Settings& settings = workspace_.settings;
-    const std::size_t places = std::size_t{settings.atom_count} * settings.list_capacity;
+    const std::size_t places = std::size_t{settings.atom_count} * settings.list_capacity * entries_per_quad;
     if (workspace_.reserve(Buffer::exported_pairs, places * sizeof(ExportedPair))) {
         forget_recordings();
     }
@@ -237,7 +227,7 @@ Program& DeviceRun::step_program(Output output) {
 
 Launch DeviceRun::step_launch(Output output, unsigned slot) {
     return workspace_.prepare(step_program(output).kernel("take_step"),
-                              std::size_t{workspace_.settings.atom_count} * lanes_, step_group, slot);
+                              std::size_t{workspace_.settings.atom_count} * list_.lanes(), step_group, slot);
 }
 
 Launch DeviceRun::list_launch(const char* name, std::size_t threads, std::size_t group_size) const {

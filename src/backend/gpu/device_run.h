@@ -25,7 +25,7 @@ public:
     std::vector<ListedPair> listed_pairs();
     BackendStatistics statistics() const;
 
-    unsigned lanes() const { return lanes_; }
+    unsigned lanes() const { return list_.lanes(); }
 
 private:
     void begin_batch(unsigned ticks, bool is_step, Output output);
@@ -46,7 +46,6 @@ private:
     Box box_;
     std::int64_t step_;
     NeighbourList list_;
-    unsigned lanes_;
     KernelSource source_;
     ProgramCache::Entry list_program_;
     std::array<ProgramCache::Entry, 3> step_programs_;

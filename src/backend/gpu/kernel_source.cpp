@@ -18,22 +18,23 @@ std::string define(std::string_view name, Value value) {
 
 KernelSource::KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes,
                            std::string physics)
-    : lanes_(lanes), physics_(std::move(physics)) {
+    : physics_(std::move(physics)) {
     const Vec3i bits = space.image_bits();
-    common_ = define("DOUBLE_PRECISION", precision == Precision::full) + define("TILTED", space.is_tilted()) +
-              define("IMAGE_BITS_X", bits.x) + define("IMAGE_BITS_Y", bits.y) + define("IMAGE_BITS_Z", bits.z) +
+    common_ = define("DOUBLE_PRECISION", precision == Precision::full) + define("LANES", lanes) +
+              define("TILTED", space.is_tilted()) + define("IMAGE_BITS_X", bits.x) + define("IMAGE_BITS_Y", bits.y) +
+              define("IMAGE_BITS_Z", bits.z) +
               define("HAS_CHARGES", std::ranges::any_of(system.force_field.pair_layers, &PairLayer::acts_on_charges)) +
               define("HAS_SPECIAL_PAIRS", !system.special_pairs.empty()) + kernel_file("layout.h") +
               kernel_file("common.cl") + kernel_file("geometry.cl");
 }
 
 std::string KernelSource::lists() const {
-    return common_ + kernel_file("sort.cl") + kernel_file("search.cl") + kernel_file("transfer.cl");
+    return common_ + kernel_file("sort.cl") + kernel_file("stencil.cl") + kernel_file("search.cl") +
+           kernel_file("transfer.cl");
 }
 
 std::string KernelSource::step(Output output) const {
-    return common_ + define("LANES", lanes_) + define("OUTPUT", output) + kernel_file("sums.cl") + physics_ +
-           kernel_file("step.cl");
+    return common_ + define("OUTPUT", output) + kernel_file("sums.cl") + physics_ + kernel_file("step.cl");
 }
 
 }  // namespace brisk::gpu

@@ -23,7 +23,6 @@ public:
 
 private:
     std::string common_;
-    unsigned lanes_ = 1;
     std::string physics_;
 };
 

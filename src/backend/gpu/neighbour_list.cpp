@@ -9,18 +9,33 @@ namespace brisk::gpu {
 namespace {
 
 /// Room beyond the longest list seen.
-constexpr double headroom = 1.08;
-constexpr unsigned spare_entries = 4;
+constexpr double headroom = 1.06;
 
-/// Measured on an H100. A build is several kernels, so it costs relatively more where their latency counts.
+constexpr unsigned most_lanes = 8;
+/// Even a launch that returns at once takes time for each group.
+constexpr std::size_t most_search_groups = 16384;
+
+/// Small systems fill the device only if threads share an atom.
+unsigned choose_lanes(std::size_t atoms, const Device& device) {
+    unsigned lanes = 1;
+    while (lanes < most_lanes && 2 * atoms * lanes <= device.resident_threads() / 4) {
+        lanes *= 2;
+    }
+    return lanes;
+}
+
+/// Fitted on an H100. In small systems kernels wait on latency, so that longer lists cost little.
 ListCosts list_costs(const System& system, const Device& device) {
-    return {.build_over_step = system.atom_count() < device.resident_threads() / 2 ? 4.0 : 2.2};
+    const double threads_per_atom =
+        static_cast<double>(device.resident_threads()) / static_cast<double>(system.atom_count() + 1);
+    return {.build_over_step = 3.5 + threads_per_atom / 8};
 }
 
 }  // namespace
 
 NeighbourList::NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan)
     : workspace_(workspace),
+      lanes_(choose_lanes(system.atom_count(), workspace.device())),
       cutoff_(system.force_field.cutoff()),
       radius_without_pairs_(std::min({state.box.heights().x, state.box.heights().y, state.box.heights().z}) / 4),
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_),
@@ -29,8 +44,10 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
     settings.atom_count = system.atom_count();
     settings.stride = (settings.atom_count / search_group + 1) * search_group;
     settings.geometry = space_.geometry();
-    for (const auto& [buffer, words] :
-         {std::pair{Buffer::binned, 4}, {Buffer::anchors, 4}, {Buffer::order, 1}, {Buffer::neighbour_counts, 1}}) {
+    for (const auto& [buffer, words] : {std::pair{Buffer::binned, 4U},
+                                        {Buffer::anchors, 4U},
+                                        {Buffer::order, 1U},
+                                        {Buffer::neighbour_counts, lanes_}}) {
         workspace_.reserve(buffer, sizeof(unsigned) * words * settings.stride);
     }
     lay_out_cells();
@@ -38,7 +55,7 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
     // A 2D or open box says nothing about density. The first build then finds out how much room is needed.
     const bool is_bulk = state.box.periodic == std::array{true, true, true};
     const double density = is_bulk ? settings.atom_count / state.box.volume() : 0;
-    reserve_entries(1.1 * density * 4 * std::numbers::pi / 3 * cube(cutoff_ + skin()));
+    reserve_entries(1.1 * density * 4 * std::numbers::pi / 3 * cube(cutoff_ + skin()) / int{entries_per_quad});
 }
 
 double NeighbourList::expected_life() const {
@@ -59,7 +76,8 @@ std::vector<Launch> NeighbourList::rebuild_launches(Program& program) const {
     add("find_cell_starts", chunks * sort_group, sort_group);
     add("fill_cells", settings.atom_count, sort_group);
     add("move_into_order", settings.atom_count, sort_group);
-    add("find_neighbours", settings.atom_count, search_group);
+    add("find_neighbours", std::min(std::size_t{settings.stride} * lanes_, most_search_groups * search_group),
+        search_group);
     return launches;
 }
 
@@ -68,7 +86,7 @@ bool NeighbourList::adapt(const Control& control, std::int64_t steps) {
     tuner_.observe(steps, steps > 0 ? control.builds - builds_seen_ : 0);
     builds_seen_ = control.builds;
 
-    const unsigned longest = control.longest_list;
+    const unsigned longest = control.longest_list * entries_per_quad;
     const bool density_changed = !crowding_ || longest > 2 * *crowding_ + 4 || *crowding_ > 2 * longest + 4;
     if (cutoff_ == 0 || (skin() == old_skin && !density_changed)) {
         return false;
@@ -98,8 +116,10 @@ void NeighbourList::lay_out_cells() {
 
 void NeighbourList::reserve_entries(double longest_list) {
     Settings& settings = workspace_.settings;
-    settings.list_capacity = static_cast<unsigned>(std::min(headroom * longest_list, 1e9)) + spare_entries;
-    workspace_.reserve(Buffer::neighbours, sizeof(unsigned) * settings.list_capacity * settings.stride);
+    // A lane reads its first quad before it knows whether there is one.
+    settings.list_capacity = static_cast<unsigned>(std::min(headroom * longest_list, 1e8)) + lanes_ + 1;
+    const std::size_t quads = std::size_t{settings.list_capacity} * settings.stride;
+    workspace_.reserve(Buffer::neighbours, sizeof(unsigned) * entries_per_quad * quads);
 }
 
 }  // namespace brisk::gpu

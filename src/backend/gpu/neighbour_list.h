@@ -16,6 +16,8 @@ public:
     NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan);
 
     const Space& space() const { return space_; }
+    /// Threads that share an atom, each with its own part of the list.
+    unsigned lanes() const { return lanes_; }
     double skin() const { return tuner_.skin(); }
     double expected_life() const;
 
@@ -32,6 +34,7 @@ private:
     void reserve_entries(double longest_list);
 
     Workspace& workspace_;
+    unsigned lanes_;
     double cutoff_;
     double radius_without_pairs_;
     Space space_;

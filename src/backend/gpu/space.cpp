@@ -21,7 +21,7 @@ constexpr double anchor_unit = 0x1p-32;
 constexpr double atoms_per_cell = 2;
 constexpr double first_cells_per_radius = 8;
 constexpr double most_stored_cells_per_atom = 2;
-constexpr double longest_run_in_radii = 64;
+constexpr double longest_run_in_radii = 32;
 constexpr unsigned most_scan_chunks = 1024;
 
 std::array<double, 6> triangle(const Box& box, const Vec3d& scale) {
@@ -162,8 +162,8 @@ Grid Space::grid(double radius, std::optional<unsigned> longest_list) const {
     spanned.x += grid.longest_run / division.cells.x;
 
     const auto [xx, yy, zz, xy, xz, yz] = triangle(cell_, spanned);
-    const double float_error =
-        1e-6 * (radius * (xx + std::abs(xy) + std::abs(xz)) + square(yy + std::abs(yz)) + square(zz));
+    const Vec3d farthest{xx + std::abs(xy) + std::abs(xz), yy + std::abs(yz), zz};
+    const double float_error = 1e-6 * squared_length(farthest);
     grid.radius_squared = static_cast<float>(square(radius) + float_error);
 
     grid.stored_count = static_cast<unsigned>(division.stored_count());

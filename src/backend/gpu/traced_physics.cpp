@@ -63,17 +63,19 @@ void trace_layer(Trace& trace, const PairLayer& layer, const Distance<Traced>& r
     for (double& value : bound.values) {
         value = squared_cutoff(value, precision);
     }
-    trace.write(fmt::format("if (listed && r2 < {}) {{", places.load(bound).text()));
+    const Traced::Condition inside{fmt::format("(listed & (r2 < {}))", places.load(bound).text())};
     PairTerm<Traced> term = evaluate_layer(
         layer, r, places, system.special_pairs.empty() ? std::nullopt : std::optional{special_scale(layer, places)});
     if (layer.acts_on_charges()) {
         const Traced charges = Traced::input("charge_product");
         term = {charges * term.energy, charges * term.force_over_r};
     }
-    trace.write(fmt::format("result.force_over_r += {};", term.force_over_r.text()));
-    trace.write(
-        fmt::format("result.{} += {};", layer.acts_on_charges() ? "coulomb" : "van_der_waals", term.energy.text()));
-    trace.write("}");
+    // A branch would seldom be skipped by a whole warp, and would keep several pairs from overlapping.
+    const auto add = [&](const char* sum, const Traced& value) {
+        trace.write(fmt::format("result.{} += {};", sum, select(inside, value, 0.0).text()));
+    };
+    add("force_over_r", term.force_over_r);
+    add(layer.acts_on_charges() ? "coulomb" : "van_der_waals", term.energy);
 }
 
 std::string trace_pairs(const System& system, Precision precision, std::vector<double>& constants,

@@ -9,6 +9,8 @@ namespace brisk::gpu {
 enum {
     /// Threads that search together. The list holds their atoms' entries interleaved.
     search_group = 32,
+    /// Entries come in fours. An atom's own index fills places that hold no neighbour.
+    entries_per_quad = 4,
     step_group = 128,
     sort_group = 256,
     cells_per_scan_thread = 4,
@@ -37,8 +39,8 @@ struct Control {
 
     unsigned rebuilding;
     unsigned builds;
-    unsigned half_in_use;  ///< Sorting copies the atoms from one half of their buffers to the other.
-    unsigned longest_list;
+    unsigned half_in_use;        ///< Sorting copies the atoms from one half of their buffers to the other.
+    unsigned longest_list;       ///< In quads.
     float allowed_move_squared;  ///< For the list in use.
     unsigned faulty_atom[fault_count];
 
@@ -76,8 +78,8 @@ struct Settings {
     struct Geometry geometry;
     struct Grid grid;
     unsigned atom_count;
-    unsigned stride;  ///< The atom count, rounded up to whole search groups.
-    unsigned list_capacity;
+    unsigned stride;         ///< The atom count, rounded up to whole search groups.
+    unsigned list_capacity;  ///< In quads.
     unsigned type_count;
     unsigned listed_specials;  ///< Bit n is set if pairs n bonds apart interact at all.
     unsigned partial_count;
@@ -116,8 +118,8 @@ struct ExportedPair {
     BUFFER(uint, cell_counts)            /* zero between builds */                                 \
     BUFFER(uint, cell_starts)                                                                      \
     BUFFER(uint, chunk_totals)                                                                     \
-    BUFFER(uint, neighbours) /* [search group][place][atom in group] */                            \
-    BUFFER(uint, neighbour_counts)                                                                 \
+    BUFFER(uint4, neighbours)      /* [search group][quad][atom in group] */                       \
+    BUFFER(uint, neighbour_counts) /* [atom][part], in quads */                                    \
     BUFFER(const real, pair_table) /* a row for each pair of types */                              \
     BUFFER(const real4, spline_pieces)                                                             \
     BUFFER(const double, stage_numbers)                                                            \

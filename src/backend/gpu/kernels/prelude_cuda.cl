@@ -16,6 +16,7 @@ typedef unsigned long ulong;
 
 #define local_id() threadIdx.x
 #define group_id() blockIdx.x
+#define group_count() gridDim.x
 #define global_id() (blockIdx.x * blockDim.x + threadIdx.x)
 #define sync_group() __syncthreads()
 /// Closes a kernel that may return before it synchronises.
@@ -25,10 +26,22 @@ typedef unsigned long ulong;
 #define atomic_min atomicMin
 #define atomic_max atomicMax
 #define mul_hi __umulhi
-#define clz __clz
+
+#define popcount __popc
+#define lowest_bit(mask) (__ffs(mask) - 1)
+/// Shifts `bits` up by one and puts the sign of `value` in.
+#define shift_in_sign(bits, value) __funnelshift_l(__float_as_uint(value), bits, 1)
 
 /// For data that passes through once and should leave the caches to others.
 #define load_streaming(address) __ldcs(address)
+
+/// Hides how a pointer was computed. The compiler would otherwise redo that sum in 64 bits for every load.
+template <class Value>
+FUNCTION const Value* as_base(const Value* pointer) {
+    asm("" : "+l"(pointer));
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
+}
 
 FUNCTION ulong device_nanoseconds() {
     ulong now;
@@ -37,8 +50,11 @@ FUNCTION ulong device_nanoseconds() {
 }
 
 // Each run of `lanes` threads, at most 32, gets its sum or maximum. All threads of the group must call.
+// OpenCL passes the values through `lane_scratch`.
 
-#define DECLARE_LANE_SCRATCH(group_size)
+#define DECLARE_LANE_SCRATCH(group_size) double* const lane_scratch = nullptr
+/// A bit for each thread of a group of 32.
+#define lane_votes(vote) __ballot_sync(~0u, vote)
 
 template <class Number>
 FUNCTION Number sum_lanes(Number value, int lanes) {
@@ -49,7 +65,8 @@ FUNCTION Number sum_lanes(Number value, int lanes) {
     return value;
 }
 
-FUNCTION uint max_lanes(uint value, int lanes) {
+template <class Number>
+FUNCTION Number max_lanes(Number value, int lanes) {
 #pragma unroll
     for (int distance = 1; distance < lanes; distance *= 2) {
         value = max(value, __shfl_xor_sync(~0u, value, distance));

@@ -12,28 +12,45 @@
 
 #define local_id() ((uint)get_local_id(0))
 #define group_id() ((uint)get_group_id(0))
+#define group_count() ((uint)get_num_groups(0))
 #define global_id() ((uint)get_global_id(0))
 #define sync_group() barrier(CLK_LOCAL_MEM_FENCE)
 /// Without it PoCL 3 sends a whole group down its first thread's branches after the last barrier.
 #define end_after_syncs() barrier(CLK_LOCAL_MEM_FENCE)
 
+#define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
+#define lowest_bit(mask) (31 - clz((mask) & -(mask)))
+#define shift_in_sign(bits, value) ((bits) << 1 | as_uint(value) >> 31)
 #define load_streaming(address) (*(address))
+#define as_base(pointer) (pointer)
 
 /// OpenCL has no clock inside kernels.
 #define device_nanoseconds() 0ul
 
 #define DECLARE_LANE_SCRATCH(group_size) __local double lane_scratch[group_size]
 #define sum_lanes(value, lanes) ((lanes) == 1 ? (value) : combine_lanes(value, lanes, true, lane_scratch))
-#define max_lanes(value, lanes) ((uint)combine_lanes(value, lanes, false, lane_scratch))
+#define max_lanes(value, lanes) combine_lanes(value, lanes, false, lane_scratch)
+#define lane_votes(vote) collect_votes(vote, (__local uint*)lane_scratch)
 
 FUNCTION double combine_lanes(double value, uint lanes, bool add, __local double* scratch) {
     sync_group();
     scratch[local_id()] = value;
     sync_group();
-    double result = 0;
+    double result = add ? 0 : -INFINITY;
     for (uint lane = 0; lane < lanes; ++lane) {
         const double other = scratch[local_id() / lanes * lanes + lane];
         result = add ? result + other : fmax(result, other);
     }
     return result;
+}
+
+FUNCTION uint collect_votes(bool vote, __local uint* scratch) {
+    sync_group();
+    scratch[local_id()] = (uint)vote << local_id();
+    sync_group();
+    uint votes = 0;
+    for (int lane = 0; lane < 32; ++lane) {
+        votes |= scratch[lane];
+    }
+    return votes;
 }

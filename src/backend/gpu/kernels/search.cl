@@ -1,83 +1,34 @@
-// Builds a full list for each atom. Cells form rows along x, one list radius wide, so neighbours in the sorted order
-// are close together and share their candidates: a group stages 32 candidates at a time, and each thread keeps a bit
-// for each. The bits become entries afterwards, when all threads write in step.
+// Builds a full list for each atom. Neighbours in the sorted order are close together, so a group of threads shares its
+// candidates: it stages those near its bounding box, and each thread tests them all and keeps a bit for each. The bits
+// become entries afterwards, when all threads write in step.
+//
+// A list has LANES parts, one for each thread that shares the atom in the step kernel. Each part has its own search
+// group, which takes every LANES-th candidate.
 
-/// How many batches of candidates wait as bits.
-#define WINDOW 32
+enum {
+    /// Candidates in one mask. Its top byte says which batch they are.
+    batch_size = 24,
+    /// Masks that wait before they become entries.
+    window = 24,
+    /// Less than one batch waits for the test when a search group's worth arrives.
+    staged_batches = 3,
+    ring_batches = window + staged_batches,
+};
 
-/// Consecutive atoms in one periodic image.
 typedef struct {
-    uint first, end;
-    int image[3];
-} Stretch;
-
-typedef struct {
-    float4 candidates[search_group];  ///< x, y, z from the leader, and y^2 + z^2.
+    float4 candidates[staged_batches * batch_size];  ///< A ring, as is `entries`.
+    uint entries[ring_batches * batch_size];
+    uint masks[window + 1][search_group];  ///< Each thread's masks that are not empty.
     Stretch stretches[search_group];
-    uint first_entries[WINDOW];
-    uint masks[WINDOW][search_group];     ///< Each thread's masks that are not empty,
-    uchar batches[WINDOW][search_group];  ///< and which batch each is for.
 } SearchScratch;
 
-FUNCTION int floor_divide(int a, int b) { return (a < 0 ? a - b + 1 : a) / b; }
-
-/// The cells first_x to last_x of each row around the leader's, cut wherever the stored grid starts again.
 typedef struct {
-    int first_x, last_x, first_fold, folds, y, z;
-} Neighbourhood;
+    uint atom, part;
+    float4 probe;  ///< A candidate c is near if c.w + c.xyz . probe.xyz + probe.w < 0.
 
-FUNCTION Stretch find_stretch(CONTEXT, const Neighbourhood around, int index) {
-    const struct Grid grid = settings.grid;
-    const int row = index / around.folds;
-    const int rows_across = 2 * grid.reach[1] + 1;
-    const int fold_start = (around.first_fold + index % around.folds) * (int)grid.stored[0];
-    const int y = around.y + row % rows_across - grid.reach[1];
-    const int z = around.z + row / rows_across - grid.reach[2];
-    Stretch stretch;
-    stretch.image[0] = floor_divide(fold_start, grid.cells[0]);
-    stretch.image[1] = floor_divide(y, grid.cells[1]);
-    stretch.image[2] = floor_divide(z, grid.cells[2]);
-    GLOBAL const uint* starts =
-        cell_starts + stored_row(grid, y - stretch.image[1] * grid.cells[1], z - stretch.image[2] * grid.cells[2]);
-    stretch.first = starts[max(around.first_x - fold_start, 0)];
-    stretch.end = starts[min(around.last_x + 1 - fold_start, (int)grid.stored[0])];
-    return stretch;
-}
-
-FUNCTION float anchor_difference(uint a, int image, uint b) {
-    return (float)((long)a - (long)b + image * 0x100000000l);
-}
-
-FUNCTION float4 offset_from(const struct Geometry geometry, uint4 leader, uint4 anchor, int x, int y, int z) {
-    float4 offset;
-    offset.x = anchor_difference(anchor.x, x, leader.x);
-    offset.y = anchor_difference(anchor.y, y, leader.y);
-    offset.z = anchor_difference(anchor.z, z, leader.z);
-    TRANSFORM(geometry.anchor_edges, offset.x, offset.y, offset.z);
-    offset.w = offset.y * offset.y + offset.z * offset.z;
-    return offset;
-}
-
-/// Bit k is set if candidate k is inside the radius. The squares of y and z are multiplied out, which saves two
-/// instructions a pair; x can be too large for that.
-FUNCTION uint test_candidates(IN_SHARED const float4* candidates, uint count, float4 own, float limit) {
-    const float y = -2 * own.y;
-    const float z = -2 * own.z;
-    uint mask = 0;
-    for (uint first = 0; first < count; first += 8) {
-        uint bits = 0;
-#pragma unroll
-        for (int k = 0; k < 8; ++k) {
-            const float4 other = candidates[first + k];
-            const float x = other.x - own.x;
-            if (x * x + (y * other.y + (z * other.z + other.w)) < limit) {
-                bits |= 1u << k;
-            }
-        }
-        mask |= bits << first;
-    }
-    return mask;
-}
+    uint next_batch, waiting_candidates, waiting_batches;  ///< The same in all threads.
+    uint mask_count, bit_count, quad_count;
+} Search;
 
 FUNCTION int nearest_image(uint a, uint b) { return (int)(((long)a - (long)b + 0x80000000l) >> 32); }
 
@@ -104,30 +55,129 @@ FUNCTION uint bonds_apart(CONTEXT, uint4 own, uint entry) {
     return 0;
 }
 
-/// Appends this thread's waiting bits to its list and returns the new length. It counts on past the capacity, so that
-/// the host learns how much room is needed.
-FUNCTION uint write_entries(CONTEXT, IN_SHARED const SearchScratch* scratch, uint mask_count, uint4 own, uint length) {
-    GLOBAL uint* list = list_of(global_id());
+/// Marks a special pair, or empties the place of one that does not interact.
+FUNCTION uint classify(CONTEXT, uint atom, uint entry) {
+    const uint bonds = HAS_SPECIAL_PAIRS ? bonds_apart(PASS, anchors[atom], entry) : 0;
+    return bonds == 0 || (settings.listed_specials >> bonds & 1) ? entry | bonds << special_shift : atom;
+}
+
+/// Appends the waiting bits to the list. It counts on past the capacity, so that the host learns how much is needed.
+FUNCTION void write_entries(CONTEXT, IN_SHARED SearchScratch* scratch, Search* search) {
+    const uint candidate_bits = (1u << batch_size) - 1;
+    scratch->masks[search->mask_count][local_id()] = candidate_bits;  // For the rest of the last quad.
+    IN_SHARED const uint* next_mask = &scratch->masks[0][local_id()];
+    GLOBAL uint4* list = list_of(search->atom);
+    // Volatile, or the compiler puts a branch around each of these loads.
+    IN_SHARED const volatile uint* staged_entries = scratch->entries;
     uint mask = 0;
-    uint first_entry = 0;
-    for (uint next = 0; mask != 0 || next < mask_count;) {
-        if (mask == 0) {
-            mask = scratch->masks[next][local_id()];
-            first_entry = scratch->first_entries[scratch->batches[next][local_id()]];
-            ++next;
-        }
-        const uint lowest = mask & -mask;
-        mask ^= lowest;
-        const uint entry = first_entry + 31 - clz(lowest);
-        const uint bonds = HAS_SPECIAL_PAIRS ? bonds_apart(PASS, own, entry) : 0;
-        if (bonds == 0 || (settings.listed_specials >> bonds & 1)) {
-            if (length < settings.list_capacity) {
-                list[length * search_group] = entry | bonds << special_shift;
+#pragma unroll 1
+    for (int left = search->bit_count; left > 0; left -= entries_per_quad) {
+        uint entries[entries_per_quad];
+#pragma unroll
+        for (int k = 0; k < entries_per_quad; ++k) {
+            if ((mask & candidate_bits) == 0) {
+                mask = *next_mask;
+                next_mask += search_group;
             }
-            ++length;
+            const uint entry = staged_entries[(mask >> batch_size) * batch_size + lowest_bit(mask)];
+            mask &= mask - 1;
+            entries[k] = k < left ? classify(PASS, search->atom, entry) : search->atom;
+        }
+        const uint quad = search->quad_count++ * LANES + search->part;
+        if (quad < settings.list_capacity) {
+            list[quad * search_group] = make_uint4(entries[0], entries[1], entries[2], entries[3]);
         }
     }
-    return length;
+    search->waiting_batches = search->mask_count = search->bit_count = 0;
+}
+
+/// Tests the oldest `count` candidates, a batch at most.
+FUNCTION void test_batch(CONTEXT, IN_SHARED SearchScratch* scratch, Search* search, uint count) {
+    IN_SHARED const float4* candidates = scratch->candidates + search->next_batch % staged_batches * batch_size;
+    const float4 probe = search->probe;
+    uint mask = 0;
+#pragma unroll
+    for (int k = batch_size - 1; k >= 0; --k) {
+        const float4 c = candidates[k];
+        mask = shift_in_sign(mask, fma(c.x, probe.x, fma(c.y, probe.y, fma(c.z, probe.z, c.w + probe.w))));
+    }
+    mask &= (1u << count) - 1;
+    scratch->masks[search->mask_count][local_id()] = mask | search->next_batch << batch_size;
+    search->mask_count += mask != 0;
+    search->bit_count += popcount(mask);
+    search->waiting_candidates -= count;
+    search->next_batch = search->next_batch + 1 == ring_batches ? 0 : search->next_batch + 1;
+    if (++search->waiting_batches == window) {
+        write_entries(PASS, scratch, search);
+    }
+}
+
+typedef struct {
+    float middle[3], half_size[3];
+} Bounds;
+
+FUNCTION float squared_gap(const Bounds bounds, float4 point) {
+    const float x = fmax(fabs(point.x - bounds.middle[0]) - bounds.half_size[0], 0.0f);
+    const float y = fmax(fabs(point.y - bounds.middle[1]) - bounds.half_size[1], 0.0f);
+    const float z = fmax(fabs(point.z - bounds.middle[2]) - bounds.half_size[2], 0.0f);
+    return x * x + y * y + z * z;
+}
+
+/// Searches for the threads whose atom `joins` the leader's: it is in the same row of cells, and not far along it.
+FUNCTION void search_run(CONTEXT, IN_SHARED SearchScratch* scratch, Search* search, uint4 leader, uint4 own, bool joins,
+                         IN_SHARED double* lane_scratch) {
+    const struct Grid grid = settings.grid;
+    const uint lane = local_id();
+    const float4 offset = offset_from(settings.geometry, leader, joins ? own : leader, 0, 0, 0);
+    search->probe.x = -2 * offset.x;
+    search->probe.y = -2 * offset.y;
+    search->probe.z = -2 * offset.z;
+    search->probe.w = joins ? offset.w - grid.radius_squared : INFINITY;
+    const float components[3] = {offset.x, offset.y, offset.z};
+    Bounds bounds;
+    FOR_EACH_AXIS {
+        const float high = max_lanes(components[axis], search_group);
+        const float low = -max_lanes(-components[axis], search_group);
+        bounds.middle[axis] = (high + low) / 2;
+        bounds.half_size[axis] = (high - low) / 2;
+    }
+    const Neighbourhood around =
+        neighbourhood_of(grid, cell_of(grid, leader), max_lanes(joins ? cell_of(grid, own).x : 0, search_group));
+
+    const uint stretch_count = count_stretches(grid, around);
+    for (uint index = 0; index < stretch_count; ++index) {
+        if (index % search_group == 0) {
+            sync_group();
+            if (index + lane < stretch_count) {
+                scratch->stretches[lane] = find_stretch(PASS, around, index + lane);
+            }
+            sync_group();
+        }
+        const Stretch stretch = scratch->stretches[index % search_group];
+        const uint image = image_code(stretch.image[0], stretch.image[1], stretch.image[2]);
+        const uint part_start = stretch.first + (search->part - stretch.first) % LANES;
+        for (uint first = part_start; first < stretch.end; first += search_group * LANES) {
+            const uint j = first + lane * LANES;
+            const float4 candidate = offset_from(settings.geometry, leader, anchors[min(j, stretch.end - 1)],
+                                                 stretch.image[0], stretch.image[1], stretch.image[2]);
+            const bool is_near = j < stretch.end && squared_gap(bounds, candidate) < grid.radius_squared;
+            const uint votes = lane_votes(is_near);
+            const uint place =
+                search->next_batch * batch_size + search->waiting_candidates + popcount(votes & ((1u << lane) - 1));
+            sync_group();
+            if (is_near) {
+                scratch->candidates[place % (staged_batches * batch_size)] = candidate;
+                scratch->entries[place % (ring_batches * batch_size)] = j + image;
+            }
+            sync_group();
+            for (search->waiting_candidates += popcount(votes); search->waiting_candidates >= batch_size;) {
+                test_batch(PASS, scratch, search, batch_size);
+            }
+        }
+    }
+    if (search->waiting_candidates > 0) {
+        test_batch(PASS, scratch, search, search->waiting_candidates);
+    }
 }
 
 KERNEL(search_group) void find_neighbours(CONTEXT) {
@@ -136,74 +186,33 @@ KERNEL(search_group) void find_neighbours(CONTEXT) {
     if (!control->rebuilding) {
         return;
     }
-    const uint i = global_id();
-    const uint lane = local_id();
-    if (i == 0) {
+    if (global_id() == 0) {
         enter_stage(control, stage_search);
     }
-    const struct Grid grid = settings.grid;
-    bool waiting = i < settings.atom_count;
-    const uint4 own = anchors[waiting ? i : 0];
-    const uint4 cell = cell_of(grid, own);
-    uint length = 0, batch_count = 0, mask_count = 0;
+    uint longest = 0;
+    for (uint task = group_id(); task < settings.stride / search_group * LANES; task += group_count()) {
+        const uint first_atom = task / LANES * search_group;
+        Search search = {first_atom + local_id(), task % LANES};
+        bool waiting = search.atom < settings.atom_count;
+        const uint4 own = anchors[waiting ? search.atom : 0];
+        const uint4 cell = cell_of(settings.grid, own);
 
-    // A group that straddles rows takes them one after another, each with its first atom as the leader.
-    for (uint rank = search_group; rank > 0; rank = max_lanes(waiting ? search_group - lane : 0, search_group)) {
-        const uint4 leader = anchors[i - lane + search_group - rank];
-        const uint4 lead_cell = cell_of(grid, leader);
-        const bool joins =
-            waiting && cell.y == lead_cell.y && cell.z == lead_cell.z && cell.x - lead_cell.x <= grid.longest_run;
-        waiting = waiting && !joins;
-        const float4 offset = offset_from(settings.geometry, leader, own, 0, 0, 0);
-        const float limit = joins ? grid.radius_squared - offset.w : -INFINITY;
-
-        Neighbourhood around;
-        around.first_x = (int)lead_cell.x - grid.reach[0];
-        around.last_x = (int)max_lanes(joins ? cell.x : 0, search_group) + grid.reach[0];
-        around.first_fold = floor_divide(around.first_x, grid.stored[0]);
-        around.folds = around.last_x / (int)grid.stored[0] - around.first_fold + 1;
-        around.y = lead_cell.y;
-        around.z = lead_cell.z;
-        const uint stretch_count = around.folds * (2 * grid.reach[1] + 1) * (2 * grid.reach[2] + 1);
-
-        for (uint index = 0; index < stretch_count; ++index) {
-            if (index % search_group == 0) {
-                sync_group();
-                if (index + lane < stretch_count) {
-                    scratch.stretches[lane] = find_stretch(PASS, around, index + lane);
-                }
-                sync_group();
-            }
-            const Stretch stretch = scratch.stretches[index % search_group];
-            const uint image = image_code(stretch.image[0], stretch.image[1], stretch.image[2]);
-            for (uint first = stretch.first; first < stretch.end; first += search_group) {
-                const uint count = min(stretch.end - first, (uint)search_group);
-                float4 candidate = offset_from(settings.geometry, leader, anchors[first + min(lane, count - 1)],
-                                               stretch.image[0], stretch.image[1], stretch.image[2]);
-                candidate.w = lane < count ? candidate.w : INFINITY;
-                sync_group();
-                scratch.candidates[lane] = candidate;
-                scratch.first_entries[batch_count] = first + image;
-                sync_group();
-
-                uint mask = test_candidates(scratch.candidates, count, offset, limit);
-                const uint self = i - (first + image);
-                mask &= self < search_group ? ~(1u << self) : ~0u;
-                scratch.masks[mask_count][lane] = mask;
-                scratch.batches[mask_count][lane] = batch_count;
-                mask_count += mask != 0;
-                if (++batch_count == WINDOW) {
-                    length = write_entries(PASS, &scratch, mask_count, own, length);
-                    batch_count = mask_count = 0;
-                }
-            }
+        // A group that straddles rows takes them one after another.
+        for (uint votes = lane_votes(waiting); votes != 0; votes = lane_votes(waiting)) {
+            const uint4 leader = anchors[first_atom + lowest_bit(votes)];
+            const uint4 lead_cell = cell_of(settings.grid, leader);
+            const bool joins = waiting && cell.y == lead_cell.y && cell.z == lead_cell.z &&
+                               cell.x - lead_cell.x <= settings.grid.longest_run;
+            waiting = waiting && !joins;
+            search_run(PASS, &scratch, &search, leader, own, joins, lane_scratch);
         }
+        write_entries(PASS, &scratch, &search);
+        neighbour_counts[search.atom * LANES + search.part] = search.quad_count;
+        longest = max(longest, search.quad_count * LANES);
     }
-    length = write_entries(PASS, &scratch, mask_count, own, length);
-    neighbour_counts[i] = length;
 
-    const uint longest = max_lanes(length, search_group);
-    if (lane == 0) {
+    longest = max_lanes(longest, search_group);
+    if (local_id() == 0) {
         atomic_max(&control->longest_list, longest);
         if (longest > settings.list_capacity) {
             control->halt_tick = control->tick;

@@ -1,11 +1,6 @@
 // A whole time step in one kernel: forces from the list, the end of this step and the start of the next. LANES threads
 // share an atom. OUTPUT is 0 for forces alone, 1 with totals, and 2 with per-atom values too.
 
-/// Neighbours that a thread has in flight at once.
-#ifndef UNROLL
-#define UNROLL 4
-#endif
-
 FUNCTION void report_fault(CONTEXT, int fault, uint atom, uint next_tick) {
     atomic_min(&control->faulty_atom[fault], atom);
     control->halt_tick = next_tick;
@@ -69,32 +64,29 @@ KERNEL(step_group) void start_batch(CONTEXT) {
 #endif
 
 FUNCTION AtomSums sum_pairs(CONTEXT, GLOBAL const Coordinates* now, uint i, uint lane, uint length) {
-    GLOBAL const uint* list = list_of(i);
+    GLOBAL const uint4* list = as_base(list_of(i) + lane * search_group);
     const Coordinates own = now[i];
     const real own_charge = HAS_CHARGES ? charges[i] : 0;
     AtomSums sums = {{0, 0, 0}, 0, 0, {0, 0, 0, 0, 0, 0}};
 
-    // An atom's own index stands for no entry. Entries are fetched a round ahead, since they come from far memory.
-    uint ahead[UNROLL];
+    // Entries come from far memory, so they are fetched a round ahead, and the first before the length is known.
+    uint4 ahead = load_streaming(list);
+#pragma unroll 1
+    for (uint left = length; left > 0; --left) {
+        const uint entries[entries_per_quad] = {ahead.x, ahead.y, ahead.z, ahead.w};
+        Coordinates others[entries_per_quad];
+        real other_charges[entries_per_quad];
 #pragma unroll
-    for (int k = 0; k < UNROLL; ++k) {
-        const uint place = lane + k * LANES;
-        ahead[k] = place < length ? load_streaming(list + place * search_group) : i;
-    }
-    for (uint first = lane; first < length; first += UNROLL * LANES) {
-        uint entries[UNROLL];
-        Coordinates others[UNROLL];
-        real other_charges[UNROLL];
-#pragma unroll
-        for (int k = 0; k < UNROLL; ++k) {
-            entries[k] = ahead[k];
+        for (int k = 0; k < entries_per_quad; ++k) {
             others[k] = now[entry_atom(entries[k])];
             other_charges[k] = HAS_CHARGES ? charges[entry_atom(entries[k])] : 0;
-            const uint place = first + (UNROLL + k) * LANES;
-            ahead[k] = place < length ? load_streaming(list + place * search_group) : i;
+        }
+        list += LANES * search_group;
+        if (left > 1) {
+            ahead = load_streaming(list);
         }
 #pragma unroll
-        for (int k = 0; k < UNROLL; ++k) {
+        for (int k = 0; k < entries_per_quad; ++k) {
             const Real3 d = separation(own, others[k], entries[k], constants);
             const PairResult pair = evaluate_pair(PASS, entries[k] != i, squared_length(d),
                                                   (uint)own.w * settings.type_count + (uint)others[k].w,
@@ -113,8 +105,8 @@ KERNEL(step_group) void take_step(CONTEXT) {
     const uint tick = control->clock[slot];
     const uint in_use = control->half_in_use;
     const bool is_last = tick == control->last_tick;
-    const bool due = (OUTPUT == 0 ? tick < control->quiet_end : is_last) && tick != control->stale_tick &&
-                     tick != control->halt_tick;
+    const bool due = (OUTPUT == 0 ? tick < control->quiet_end : is_last) & (tick != control->stale_tick) &
+                     (tick != control->halt_tick);
     if (global_id() == 0) {
         control->tick = control->clock[slot ^ 1] = tick + due;
         if (due) {
@@ -128,7 +120,8 @@ KERNEL(step_group) void take_step(CONTEXT) {
     const uint i = exists ? global_id() / LANES : 0;
     const uint lane = global_id() % LANES;
 
-    const AtomSums sums = sum_pairs(PASS, coordinates_at(tick), i, lane, exists ? neighbour_counts[i] : 0);
+    const AtomSums sums =
+        sum_pairs(PASS, as_base(coordinates_at(tick)), i, lane, exists ? neighbour_counts[global_id()] : 0);
     double force[3];
     force[0] = sum_lanes(sums.force.x, LANES);
     force[1] = sum_lanes(sums.force.y, LANES);

@@ -36,18 +36,16 @@ KERNEL(sort_group) void export_pairs(CONTEXT) {
         return;
     }
     GLOBAL const Coordinates* now = coordinates_at(control->last_tick);
-    for (uint place = 0; place < settings.list_capacity; ++place) {
-        struct ExportedPair pair = {-1, -1, {0, 0, 0}};
-        if (place < neighbour_counts[i]) {
-            const uint entry = list_of(i)[place * search_group];
-            const Real3 d = separation(now[i], now[entry_atom(entry)], entry, constants);
-            pair.i = anchors[i].w;
-            pair.j = anchors[entry_atom(entry)].w;
-            pair.separation[0] = d.x;
-            pair.separation[1] = d.y;
-            pair.separation[2] = d.z;
-        }
-        exported_pairs[(size_t)i * settings.list_capacity + place] = pair;
+    const uint places = settings.list_capacity * entries_per_quad;
+    for (uint place = 0; place < places; ++place) {
+        const uint quad = place / entries_per_quad;
+        GLOBAL const uint* entries = (GLOBAL const uint*)(list_of(i) + quad * search_group);
+        const uint entry =
+            quad / LANES < neighbour_counts[i * LANES + quad % LANES] ? entries[place % entries_per_quad] : i;
+        const Real3 d = separation(now[i], now[entry_atom(entry)], entry, constants);
+        const struct ExportedPair pair = {
+            entry != i ? (int)anchors[i].w : -1, (int)anchors[entry_atom(entry)].w, {d.x, d.y, d.z}};
+        exported_pairs[(size_t)i * places + place] = pair;
     }
 }
 
