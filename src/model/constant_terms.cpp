@@ -153,7 +153,8 @@ double ConstantTerms::self_energy(std::size_t atom) const {
 void ConstantTerms::add_to(Frame& frame, Fields fields) const {
     const double inverse_volume = 1 / frame.state.box.volume();
     if (fields.totals) {
-        frame.totals.van_der_waals += total_tail_.energy * inverse_volume;
+        frame.totals.tail_correction = total_tail_.energy * inverse_volume;
+        frame.totals.van_der_waals += frame.totals.tail_correction;
         frame.totals.coulomb += total_self_energy_;
         frame.totals.virial += isotropic(total_tail_.virial * inverse_volume);
     }

@@ -26,10 +26,11 @@ struct Fields {
 
 /// Sums over all atoms. The pressure tensor is (twice_kinetic + virial) / volume.
 struct Totals {
-    double van_der_waals = 0;  ///< With many-body terms.
+    double van_der_waals = 0;  ///< With many-body terms and `tail_correction`.
     double coulomb = 0;
     Tensor virial;         ///< Sum of r f^T.
     Tensor twice_kinetic;  ///< Sum of m v v^T.
+    double tail_correction = 0;
 
     double potential_energy() const { return van_der_waals + coulomb; }
     double kinetic_energy() const { return twice_kinetic.trace() / 2; }

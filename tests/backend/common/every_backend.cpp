@@ -1,0 +1,67 @@
+#include "backend/common/every_backend.h"
+
+#include <cstdlib>
+#include <map>
+
+#include "engine/hardware.h"
+
+namespace brisk::test {
+
+namespace {
+
+Simulation& shared_simulation(const BackendCase& backend, bool audit) {
+    // Never destroyed: a GPU driver may shut down before static objects do.
+    static auto& simulations = *new std::map<std::tuple<BackendKind, Precision, bool>, Simulation>;
+    const EngineOptions options{
+        .backend = backend.kind, .threads = 2, .precision = backend.precision, .audit_pairs = audit};
+    return simulations.try_emplace({backend.kind, backend.precision, audit}, options).first->second;
+}
+
+}  // namespace
+
+void EveryBackend::SetUp() {
+    const Hardware hardware = find_hardware(GetParam().kind);
+    if (hardware.devices.empty()) {
+        const char* required = std::getenv("BRISK_REQUIRE_BACKENDS");
+        ASSERT_FALSE(required && std::string_view(required).find(GetParam().name) != std::string_view::npos)
+            << hardware.why_none;
+        GTEST_SKIP() << hardware.why_none;
+    }
+}
+
+Simulation& EveryBackend::audited() { return shared_simulation(GetParam(), true); }
+
+Simulation& EveryBackend::unaudited() { return shared_simulation(GetParam(), false); }
+
+void EveryBackend::check_start(const Sample& sample) {
+    expect_matches_reference(sample.system, evaluate(audited(), sample), every_field, GetParam().precision);
+}
+
+RunReport EveryBackend::check_run(Sample& sample, const Protocol& protocol) {
+    RunReport report = audited().run(sample.system, sample.state, protocol);
+    report.last_frame.state = sample.state;
+    expect_matches_reference(sample.system, report.last_frame, {.totals = true, .velocities = true, .forces = true},
+                             GetParam().precision);
+    return report;
+}
+
+std::string EveryBackend::failure_of(Sample& sample, const Protocol& protocol) {
+    try {
+        unaudited().run(sample.system, sample.state, protocol);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "the run did not fail";
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryBackend,
+                         testing::Values(BackendCase{"reference", BackendKind::reference, Precision::full},
+                                         BackendCase{"cpu", BackendKind::cpu, Precision::mixed},
+                                         BackendCase{"cpu", BackendKind::cpu, Precision::full},
+                                         BackendCase{"opencl", BackendKind::opencl, Precision::mixed},
+                                         BackendCase{"opencl", BackendKind::opencl, Precision::full},
+                                         BackendCase{"cuda", BackendKind::cuda, Precision::mixed},
+                                         BackendCase{"cuda", BackendKind::cuda, Precision::full}),
+                         testing::PrintToStringParamName());
+
+}  // namespace brisk::test

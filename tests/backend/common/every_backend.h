@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <ostream>
+
+#include "support/frames.h"
+
+namespace brisk::test {
+
+struct BackendCase {
+    const char* name;
+    BackendKind kind;
+    Precision precision;
+
+    friend std::ostream& operator<<(std::ostream& out, const BackendCase& backend) {
+        return out << backend.name << (backend.precision == Precision::mixed ? "_mixed" : "_double");
+    }
+};
+
+/// Runs a test on every back end, in each precision. A back end with no device is skipped, unless the environment
+/// variable BRISK_REQUIRE_BACKENDS names it.
+class EveryBackend : public testing::TestWithParam<BackendCase> {
+protected:
+    void SetUp() override;
+
+    /// It audits its pairs at every step. Tests share it, and so its compiled kernels.
+    static Simulation& audited();
+    /// Takes many steps at a time, as a user's run does.
+    static Simulation& unaudited();
+
+    static bool is_mixed() { return GetParam().precision == Precision::mixed; }
+
+    /// Compares every field with the reference.
+    static void check_start(const Sample& sample);
+
+    /// Runs with the audit on, and compares the last frame with the reference.
+    static RunReport check_run(Sample& sample, const Protocol& protocol);
+
+    /// The message of the Error that a run must end in.
+    static std::string failure_of(Sample& sample, const Protocol& protocol);
+};
+
+}  // namespace brisk::test
