@@ -18,6 +18,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include(cmake/Layer.cmake)
 add_subdirectory(src)

@@ -1,0 +1,211 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "frontend/lammps/command.h"
+#include "frontend/lammps/commands/per_atom_values.h"
+#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/state/random.h"
+
+namespace brisk::lammps {
+namespace {
+
+struct Options {
+    Vec3d scale;
+    bool gaussian = false, sums = false, zeroes_momentum = true, zeroes_rotation = false;
+    std::string_view loop = "all";
+    std::string temperature_id;
+
+    static Options take(Session& session, Words& words) {
+        Options options{session.world.lattice.spacing};
+        while (!words.done()) {
+            const std::string_view keyword =
+                words.choice("keyword", {"dist", "sum", "mom", "rot", "temp", "bias", "loop", "units"});
+            if (keyword == "dist") {
+                options.gaussian = words.choice("distribution", {"uniform", "gaussian"}) == "gaussian";
+            } else if (keyword == "loop") {
+                options.loop = words.choice("loop", {"all", "local", "geom"});
+            } else if (keyword == "temp") {
+                options.temperature_id = take_temperature_id(session, words);
+            } else if (keyword == "units") {
+                options.scale = take_length_scale(words, session.world);
+            } else if (keyword != "bias") {
+                (keyword == "sum"   ? options.sums
+                 : keyword == "mom" ? options.zeroes_momentum
+                                    : options.zeroes_rotation) = words.yes_no(keyword);
+            } else if (words.yes_no(keyword)) {
+                words.fail("none of the supported temperatures has a bias");
+            }
+        }
+        return options;
+    }
+};
+
+/// Changes the velocities of one group.
+class Velocities {
+public:
+    Velocities(Session& session, Groups group)
+        : session_(session), world_(session.world), atoms_(world_.atoms), group_(group) {}
+
+    void create(Words& words) {
+        const double temperature = words.non_negative("the temperature");
+        const std::int32_t seed = take_seed(words);
+        const Options options = Options::take(session_, words);
+        world_.require_masses();
+        const std::vector<Vec3d> old = options.sums ? atoms_.velocities : std::vector<Vec3d>{};
+        draw(seed, options);
+        if (options.zeroes_momentum) {
+            zero_momentum();
+        }
+        if (options.zeroes_rotation) {
+            zero_rotation();
+        }
+        rescale(temperature, options);
+        if (options.sums) {
+            for_members([&](std::size_t atom, Vec3d& v) { v += old[atom]; });
+        }
+    }
+
+    void set(Words& words) {
+        std::array<std::optional<Quantity>, 3> given;
+        for (std::optional<Quantity>& component : given) {
+            if (!words.accept("NULL")) {
+                component = take_number_or_variable(session_, words, "a velocity (or NULL)", Shape::per_atom);
+            }
+        }
+        const Options options = Options::take(session_, words);
+        std::array<std::vector<double>, 3> values;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (given[axis]) {
+                values[axis] = values_now(session_, *given[axis], group_);
+            }
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            if (given[axis]) {
+                // As in LAMMPS, a value for each atom is in box units whatever the keyword says.
+                const double scale = given[axis]->shape == Shape::per_atom ? 1 : options.scale[axis];
+                assign(axis, options, [&](std::size_t atom) { return scale * values[axis][atom]; });
+            }
+        }
+    }
+
+    void scale(Words& words) {
+        const double temperature = words.non_negative("the temperature");
+        world_.require_masses();
+        rescale(temperature, Options::take(session_, words));
+    }
+
+    void ramp(Words& words) {
+        const int axis = words.choice("component", {"vx", "vy", "vz"})[1] - 'x';
+        const Ramp given = Ramp::take(words);
+        const Options options = Options::take(session_, words);
+        const Ramp profile = given.in_units(options.scale, axis);
+        assign(axis, options, [&](std::size_t atom) { return profile.at(atoms_.positions[atom]); });
+    }
+
+    void zero(Words& words) {
+        const bool linear = words.choice("kind of momentum", {"linear", "angular"}) == "linear";
+        Options::take(session_, words);
+        world_.require_masses();
+        linear ? zero_momentum() : zero_rotation();
+    }
+
+private:
+    template <class Change>
+    void for_members(const Change& change) {
+        for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
+            if (atoms_.in(atom, group_)) {
+                change(atom, atoms_.velocities[atom]);
+            }
+        }
+    }
+
+    template <class Value>
+    void assign(int axis, const Options& options, const Value& value_of) {
+        for_members([&](std::size_t atom, Vec3d& v) {
+            const double value = value_of(atom);
+            if (axis == world_.domain.dimension && value != 0) {
+                throw Error("in 2D, the velocity along z must be 0");
+            }
+            v[axis] = options.sums ? v[axis] + value : value;
+        });
+    }
+
+    void draw(std::int32_t seed, const Options& options) {
+        const auto draw_for = [&](std::size_t atom, ParkMiller& random) {
+            const auto next = [&] { return options.gaussian ? random.normal() : random.uniform() - 0.5; };
+            const Vec3d drawn{next(), next(), next()};
+            if (atoms_.in(atom, group_)) {
+                const Vec3d v = 1 / std::sqrt(world_.mass_of(atom)) * drawn;
+                atoms_.velocities[atom] = {v.x, v.y, world_.domain.dimension == 3 ? v.z : 0};
+            }
+        };
+        if (options.loop == "geom") {
+#pragma omp parallel for if (atoms_.size() > 100'000)
+            for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
+                ParkMiller random = ParkMiller::at(atoms_.positions[atom], seed);
+                draw_for(atom, random);
+            }
+        } else if (options.loop == "local") {
+            ParkMiller random(seed, 100);
+            for_members([&](std::size_t atom, Vec3d&) { draw_for(atom, random); });
+        } else {
+            ParkMiller random(seed);
+            for (const std::uint32_t atom : AtomIndex(atoms_.ids).in_order()) {
+                draw_for(atom, random);
+            }
+        }
+    }
+
+    void zero_momentum() {
+        const Vec3d drift = GroupMotion::of(world_, group_).center_velocity();
+        for_members([&](std::size_t, Vec3d& v) { v -= drift; });
+    }
+
+    void zero_rotation() {
+        const GroupMotion motion = GroupMotion::of(world_, group_);
+        const Vec3d center = motion.center(), spin = motion.angular_velocity();
+        for_members([&](std::size_t atom, Vec3d& v) { v -= cross(spin, motion.unwrapped(atom) - center); });
+    }
+
+    void rescale(double wanted, const Options& options) {
+        const ComputeOutputs source = options.temperature_id.empty()
+                                          ? temperature_outputs({session_}, {.group = group_})
+                                          : compile_temperature({session_}, options.temperature_id);
+        const double present = source.scalar->scalar(snapshot_now(session_, source.scalar->needs));
+        if (present == 0 && wanted > 0) {
+            throw Error(fmt::format("the temperature of these {} atoms is zero, so it cannot be scaled to {:g}",
+                                    atoms_.count(group_), wanted));
+        }
+        const double factor = wanted == 0 ? 0 : std::sqrt(wanted / present);
+        for_members([&](std::size_t, Vec3d& v) { v = factor * v; });
+    }
+
+    Session& session_;
+    World& world_;
+    Atoms& atoms_;
+    Groups group_;
+};
+
+struct VelocityStyle {
+    std::string_view name;
+    void (Velocities::*apply)(Words&);
+};
+
+constexpr VelocityStyle velocity_styles[] = {{"create", &Velocities::create},
+                                             {"set", &Velocities::set},
+                                             {"scale", &Velocities::scale},
+                                             {"ramp", &Velocities::ramp},
+                                             {"zero", &Velocities::zero}};
+
+void velocity(Session& session, Words& words) {
+    session.world.require_box();
+    Velocities velocities(session, session.world.groups.take(words));
+    (velocities.*words.entry("style", velocity_styles).apply)(words);
+}
+
+}  // namespace
+
+CommandTable velocity_commands() { return {{"velocity", velocity, {2, names_in<velocity_styles>}}}; }
+
+}  // namespace brisk::lammps

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/lammps/formula/formula.h"
+#include "frontend/lammps/state/atoms.h"
+#include "frontend/lammps/state/named.h"
+
+namespace brisk::lammps {
+
+/// What c_ID can refer to.
+struct ComputeOutputs {
+    std::optional<Quantity> scalar;
+    std::vector<Quantity> components;
+    std::optional<Quantity> per_atom;
+    std::vector<Quantity> columns;
+    std::optional<Quantity> degrees_of_freedom;  ///< Only a temperature has them.
+};
+
+struct Compute {
+    using Compile = std::function<ComputeOutputs(const Scope&, const Compute&)>;
+
+    std::string_view style;
+    Groups group = group_all;
+    Compile compile;
+    std::string temperature_id;         ///< For styles that take their kinetic part from another compute.
+    std::optional<double> removed_dof;  ///< By default, one for each dimension.
+};
+
+/// Starts with thermo_temp, thermo_press and thermo_pe.
+struct Computes : Named<Compute> {
+    Computes();
+};
+
+ComputeOutputs compile_compute(const Scope& scope, std::string_view id);
+/// Throws Error unless the compute is a temperature.
+ComputeOutputs compile_temperature(const Scope& scope, std::string_view id);
+
+/// Which contributions to an energy or a stress count.
+struct Contributions {
+    bool kinetic = true, pair = true;
+
+    /// Takes the keywords that end a command. None means all.
+    static Contributions take(Words& words);
+};
+
+ComputeOutputs temperature_outputs(const Scope& scope, const Compute& compute);
+ComputeOutputs potential_energy_outputs(Contributions parts);
+ComputeOutputs pressure_outputs(const Scope& scope, std::string_view temperature_id, Contributions parts);
+
+/// Takes the ID of a temperature compute, or NULL, which gives an empty one.
+std::string take_temperature_id(Session& session, Words& words);
+
+/// A style takes its words and fills in `compute.compile`.
+using ComputeStyle = void(Session& session, Words& words, Compute& compute);
+
+}  // namespace brisk::lammps

@@ -1,0 +1,113 @@
+// Computes of whole-system temperature, energy and pressure.
+
+#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/compute/tensor_components.h"
+#include "frontend/lammps/formula/snapshot.h"
+
+namespace brisk::lammps {
+namespace {
+
+Needs kinetic_needs(Groups group) { return group == group_all ? need::kinetic_sum : need::velocities; }
+
+/// A run sums this up on its own hardware; between runs, commands may have changed the velocities.
+Tensor twice_kinetic(const Snapshot& now, Groups group) {
+    return group == group_all && now.run.is_running ? now.results.totals.twice_kinetic
+                                                    : now.motion(group).twice_kinetic();
+}
+
+Quantity extensive(Quantity quantity) {
+    quantity.is_extensive = true;
+    return quantity;
+}
+
+Tensor pair_virial(const Snapshot& now) {
+    const double tail = now.tail.virial_times_volume / now.domain.volume();
+    return now.results.totals.virial + Tensor{tail, tail, now.domain.dimension == 3 ? tail : 0};
+}
+
+double to_pressure(const Snapshot& now) { return now.world.units.to_pressure / now.domain.volume(); }
+
+void require_group_all(const Words& words, const Compute& compute) {
+    if (compute.group != group_all) {
+        words.fail_at(2, "this style needs the group all");
+    }
+}
+
+}  // namespace
+
+ComputeOutputs temperature_outputs(const Scope& /*scope*/, const Compute& compute) {
+    const Groups group = compute.group;
+    const auto dof = [group, removed = compute.removed_dof](const Snapshot& now) {
+        const double dimension = now.domain.dimension;
+        return dimension * static_cast<double>(now.world.atoms.count(group)) - removed.value_or(dimension);
+    };
+    ComputeOutputs outputs{.degrees_of_freedom = scalar_quantity(need::nothing, dof)};
+    outputs.scalar = scalar_quantity(kinetic_needs(group), [group, dof](const Snapshot& now) {
+        const double count = dof(now);
+        return count > 0 ? twice_kinetic(now, group).trace() / (count * now.world.units.boltzmann) : 0;
+    });
+    for (const auto component : tensor_components) {
+        outputs.components.push_back(extensive(scalar_quantity(
+            kinetic_needs(group), [=](const Snapshot& now) { return twice_kinetic(now, group).*component; })));
+    }
+    return outputs;
+}
+
+ComputeOutputs potential_energy_outputs(Contributions parts) {
+    return {extensive(scalar_quantity(need::potential_sums | need::box, [parts](const Snapshot& now) {
+        return parts.pair ? now.results.totals.potential_energy() + now.tail_energy() : 0;
+    }))};
+}
+
+ComputeOutputs pressure_outputs(const Scope& scope, std::string_view temperature_id, Contributions parts) {
+    ComputeOutputs kinetic{constant(0), std::vector(tensor_components.size(), constant(0)), {}, {}, constant(0)};
+    if (parts.kinetic) {
+        kinetic = compile_temperature(scope, temperature_id);
+    }
+    const Needs needs = kinetic.scalar->needs | need::box | (parts.pair ? need::potential_sums : 0);
+    const auto virial = [parts](const Snapshot& now) { return parts.pair ? pair_virial(now) : Tensor{}; };
+
+    ComputeOutputs outputs{scalar_quantity(needs, [virial, temperature = *kinetic.scalar,
+                                                   dof = *kinetic.degrees_of_freedom](const Snapshot& now) {
+        const Tensor w = virial(now);
+        const double ideal = dof.scalar(now) * now.world.units.boltzmann * temperature.scalar(now);
+        return (ideal + w.xx + w.yy + (now.domain.dimension == 3 ? w.zz : 0)) / now.domain.dimension * to_pressure(now);
+    })};
+    for (std::size_t index = 0; index < tensor_components.size(); ++index) {
+        outputs.components.push_back(
+            scalar_quantity(needs, [virial, index, motion = kinetic.components[index]](const Snapshot& now) {
+                return (motion.scalar(now) + virial(now).*tensor_components[index]) * to_pressure(now);
+            }));
+    }
+    return outputs;
+}
+
+void compute_temp(Session& /*session*/, Words& /*words*/, Compute& compute) { compute.compile = temperature_outputs; }
+
+void compute_ke(Session& /*session*/, Words& /*words*/, Compute& compute) {
+    compute.compile = [group = compute.group](const Scope&, const Compute&) {
+        return ComputeOutputs{extensive(scalar_quantity(
+            kinetic_needs(group), [group](const Snapshot& now) { return twice_kinetic(now, group).trace() / 2; }))};
+    };
+}
+
+void compute_pe(Session& /*session*/, Words& words, Compute& compute) {
+    require_group_all(words, compute);
+    compute.compile = [parts = Contributions::take(words)](const Scope&, const Compute&) {
+        return potential_energy_outputs(parts);
+    };
+}
+
+void compute_pressure(Session& session, Words& words, Compute& compute) {
+    require_group_all(words, compute);
+    compute.temperature_id = take_temperature_id(session, words);
+    const Contributions parts = Contributions::take(words);
+    if (parts.kinetic && compute.temperature_id.empty()) {
+        words.fail_at(4, "the kinetic part needs a temperature compute", "name one, or add the keyword virial");
+    }
+    compute.compile = [parts](const Scope& scope, const Compute& self) {
+        return pressure_outputs(scope, self.temperature_id, parts);
+    };
+}
+
+}  // namespace brisk::lammps

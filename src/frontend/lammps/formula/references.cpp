@@ -1,0 +1,166 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/formula/formula.h"
+#include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/script/variables.h"
+
+namespace brisk::lammps {
+namespace {
+
+std::size_t checked_index(double index, std::size_t size, std::string_view name) {
+    if (!(index >= 1 && index <= static_cast<double>(size))) {
+        throw Error(fmt::format("{} has {} element(s), so there is no {}[{:g}]", name, size, name, index));
+    }
+    return static_cast<std::size_t>(index) - 1;
+}
+
+/// One of a compute's components or columns, chosen once so that only its needs count.
+Quantity pick(const Scope& scope, std::string_view name, std::vector<Quantity>& parts, const Quantity& index) {
+    if (index.needs != need::nothing) {
+        throw Error(fmt::format("an index of {} cannot depend on the atoms", name));
+    }
+    const double position = index.scalar(snapshot_now(scope.session, need::nothing));
+    return std::move(parts[checked_index(position, parts.size(), name)]);
+}
+
+Quantity compute_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
+    ComputeOutputs outputs = compile_compute(scope, name.substr(2));
+    if (indices.empty()) {
+        if (!outputs.components.empty() && (scope.shape == Shape::vector || !outputs.scalar)) {
+            return vector_quantity(std::move(outputs.components));
+        }
+        if (!outputs.scalar && !outputs.per_atom) {
+            throw Error(fmt::format("{0} has {1} columns; pick one, as in {0}[1]", name, outputs.columns.size()));
+        }
+        return std::move(outputs.scalar ? *outputs.scalar : *outputs.per_atom);
+    }
+    if (indices.size() == 1 && outputs.per_atom) {
+        return of_atom(std::move(*outputs.per_atom), indices[0]);
+    }
+    if (indices.size() == 1) {
+        return pick(scope, name, outputs.columns.empty() ? outputs.components : outputs.columns, indices[0]);
+    }
+    if (indices.size() > 2 || outputs.columns.empty()) {
+        throw Error(fmt::format("{} has too many indices", name));
+    }
+    return of_atom(pick(scope, name, outputs.columns, indices[1]), indices[0]);
+}
+
+Quantity whole_variable(const Scope& scope, std::string_view name) {
+    const Variable& variable = scope.session.variables.at(name.substr(2));
+    if (variable.kind == Variable::Kind::internal) {
+        return scalar_quantity(need::nothing, [number = variable.number](const Snapshot&) { return *number; });
+    }
+    if (!variable.is_formula()) {
+        const std::string text = variable_text(scope.session, name.substr(2));
+        const std::optional<double> value = parse_real(trimmed(text));
+        if (!value) {
+            throw Error(fmt::format("{} is \"{}\", which is not a number", name, text));
+        }
+        return constant(*value);
+    }
+    const Shape shape = variable.kind == Variable::Kind::atom     ? Shape::per_atom
+                        : variable.kind == Variable::Kind::vector ? Shape::vector
+                                                                  : Shape::scalar;
+    Quantity value = compile_formula(scope.inside(name, shape), variable.texts[0]);
+    if (shape == Shape::vector && value.shape != shape) {
+        throw Error(fmt::format("the formula of the vector variable {} holds no vector", name));
+    }
+    // A scalar serves for every atom.
+    return {shape, value.needs, std::move(value.evaluate)};
+}
+
+Quantity variable_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
+    Quantity whole = whole_variable(scope, name);
+    if (indices.empty()) {
+        return whole;
+    }
+    if (indices.size() > 1 || whole.shape == Shape::scalar) {
+        throw Error(fmt::format("{} has too many indices", name));
+    }
+    if (whole.shape == Shape::per_atom) {
+        return of_atom(std::move(whole), indices[0]);
+    }
+    const Needs needs = whole.needs | indices[0].needs;
+    return scalar_quantity(
+        needs, [whole = std::move(whole), index = indices[0], label = std::string(name)](const Snapshot& now) {
+            const Values values = whole.evaluate(now);
+            return values[checked_index(index.scalar(now), values.size, label)];
+        });
+}
+
+std::size_t element_count(Session& session, std::string_view name) {
+    if (name[0] == 'c') {
+        const ComputeOutputs outputs = compile_compute({session}, name.substr(2));
+        return outputs.components.size() + outputs.columns.size();
+    }
+    const Quantity vector = compile_formula({session, Shape::vector}, name);
+    return vector.evaluate(snapshot_now(session, vector.needs)).size;
+}
+
+[[noreturn]] void refuse_fix_output(std::string_view name) {
+    throw Error(fmt::format("{}: none of Brisk's fixes has an output value", name));
+}
+
+}  // namespace
+
+bool is_reference(std::string_view word) {
+    return word.starts_with("c_") || word.starts_with("v_") || word.starts_with("f_");
+}
+
+Quantity compile_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
+    if (name[0] == 'f') {
+        refuse_fix_output(name);
+    }
+    return name[0] == 'c' ? compute_reference(scope, name, indices) : variable_reference(scope, name, indices);
+}
+
+Quantity of_atom(Quantity per_atom, Quantity id) {
+    const Needs needs = per_atom.needs | id.needs;
+    return scalar_quantity(needs, [per_atom = std::move(per_atom), id = std::move(id)](const Snapshot& now) {
+        const std::vector<std::int64_t>& ids = now.world.atoms.ids;
+        const double wanted = id.scalar(now);
+        const auto is_wanted = [&](std::int64_t candidate) { return static_cast<double>(candidate) == wanted; };
+        // Atoms are mostly in order of ID, which spares the search.
+        const auto guess = static_cast<std::size_t>(std::clamp(wanted - 1, 0.0, static_cast<double>(ids.size())));
+        const std::size_t atom =
+            guess < ids.size() && is_wanted(ids[guess]) ? guess : std::ranges::find_if(ids, is_wanted) - ids.begin();
+        if (atom == ids.size()) {
+            throw Error(fmt::format("a formula asks for atom {:.15g}, and no atom has that ID", wanted));
+        }
+        return per_atom.evaluate(now)[atom];
+    });
+}
+
+std::vector<std::string> take_references(Session& session, Words& words) {
+    const std::string_view word = words.word("a value");
+    const std::string_view name = word.substr(0, word.find('['));
+    if (name[0] == 'f') {
+        refuse_fix_output(name);
+    } else if (name[0] == 'c') {
+        session.computes.at(name.substr(2));
+    } else {
+        session.variables.at(name.substr(2));
+    }
+    if (word.find('*') == std::string_view::npos || !word.ends_with(']') || name == word) {
+        return {std::string(word)};
+    }
+
+    const std::string_view range = word.substr(name.size() + 1, word.size() - name.size() - 2);
+    const auto bounds = parse_range(range, 1, static_cast<std::int64_t>(element_count(session, name)));
+    if (!bounds) {
+        words.fail(
+            fmt::format("{} has {} element(s), which does not fit this range", name, element_count(session, name)));
+    }
+    std::vector<std::string> references;
+    for (std::int64_t index = bounds->first; index <= bounds->second; ++index) {
+        references.push_back(fmt::format("{}[{}]", name, index));
+    }
+    return references;
+}
+
+}  // namespace brisk::lammps

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/stopwatch.h"
+#include "frontend/lammps/formula/quantity.h"
+#include "frontend/lammps/pair/tail_correction.h"
+#include "frontend/lammps/session.h"
+#include "frontend/lammps/state/group_motion.h"
+#include "frontend/lammps/state/world.h"
+#include "model/frame.h"
+
+namespace brisk::lammps {
+
+/// The present run, or between runs the last one.
+struct RunWindow {
+    std::int64_t first_step = 0, last_step = 0;
+    std::int64_t start_step = 0, stop_step = 0;  ///< The span that ramps cover, which may take several runs.
+    bool is_running = false;
+    Stopwatch clock;
+    double final_seconds = 0;
+
+    double seconds() const { return is_running ? clock.seconds() : final_seconds; }
+};
+
+/// The system at one step, during a run or between two. Only what was needed is there. What changes in a run must be
+/// read from here and not from `world`.
+struct Snapshot {
+    const World& world;
+    const RunWindow& run;
+    const Frame& results;
+    TailCorrection tail;
+    std::int64_t step;
+    Domain domain;
+    std::span<const Vec3d> positions;
+    std::span<const Vec3i> images;
+    std::span<const Vec3d> velocities;
+
+    std::size_t atom_count() const { return world.atoms.size(); }
+    double time() const { return world.clock.time_at(step); }
+    double tail_energy() const { return tail.energy_times_volume / domain.volume(); }
+
+    GroupMotion motion(Groups group, const Region* region = nullptr) const {
+        return {world, domain.box(), positions, images, velocities, group, region};
+    }
+};
+
+/// The system between runs. Energies and forces are those at the end of the last run; any that it did not leave are
+/// computed now.
+Snapshot snapshot_now(Session& session, Needs needs);
+
+}  // namespace brisk::lammps

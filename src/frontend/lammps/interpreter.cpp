@@ -1,0 +1,98 @@
+#include "frontend/lammps/interpreter.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/output/dump.h"
+#include "frontend/lammps/output/thermo.h"
+#include "frontend/lammps/pair/pair_settings.h"
+#include "frontend/lammps/run/fix.h"
+#include "frontend/lammps/run/runner.h"
+#include "frontend/lammps/script/console.h"
+#include "frontend/lammps/script/script.h"
+#include "frontend/lammps/script/variables.h"
+#include "frontend/lammps/state/world.h"
+
+namespace brisk::lammps {
+namespace {
+
+bool same_file(const std::string& a, const std::string& b) {
+    struct stat first {};
+    struct stat second {};
+    return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+int interpret(const ScriptOptions& options, Console& console, const std::shared_ptr<ScriptFile>& file) {
+    Script script;
+    Variables variables;
+    World world;
+    PairSettings pair;
+    Fixes fixes;
+    Computes computes;
+    Thermo thermo;
+    Dumps dumps;
+    Runner runner(options.engine);
+    Session session{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
+
+    for (const auto& [name, values] : options.variables) {
+        variables.define_list(name, values);
+    }
+    const bool is_typed_in = options.input.empty() && isatty(STDIN_FILENO) != 0;
+    if (!is_typed_in) {
+        check_support(*file);
+    }
+    int status = 0;
+    try {
+        script.run_file(session, file);
+    } catch (const Quit& quit) {
+        status = quit.status;
+    }
+    dumps.close();
+    return status;
+}
+
+}  // namespace
+
+int run_script(const ScriptOptions& options) {
+    const auto start = std::chrono::steady_clock::now();
+    // The script is opened first, so that a mistyped name does not cost the last job's log.
+    const auto file =
+        std::make_shared<ScriptFile>(options.input.empty() ? LineReader::standard_input() : LineReader(options.input));
+    if (same_file(options.input, options.log) || same_file(options.input, options.screen)) {
+        throw Error(fmt::format("\"{}\" is the script, and would be overwritten by the output", options.input));
+    }
+    Console console;
+    console.open_screen(options.screen);
+    console.open_log(options.log, OutputFile::Mode::truncate);
+    console.set_echo(options.echo);
+    try {
+        console.write(options.banner + '\n');
+        const int status = interpret(options, console, file);
+        const auto seconds = (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1);
+        console.write(
+            fmt::format("Total wall time: {}:{:02}:{:02}\n", seconds / 3600, seconds / 60 % 60, seconds % 60));
+        console.close();
+        return status;
+    } catch (const Error& error) {
+        console.record_error(error.what());
+        throw;
+    }
+}
+
+void start_over(Session& session) {
+    session.dumps.close();
+    session.dumps = {};
+    session.world = {};
+    session.pair = {};
+    session.fixes = {};
+    session.computes = {};
+    session.thermo = {};
+    session.runner.forget();
+}
+
+}  // namespace brisk::lammps

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/options.h"
+
+namespace brisk::lammps {
+
+struct Session;
+
+/// What lmp's command line says.
+struct ScriptOptions {
+    std::string input;  ///< Empty for standard input.
+    std::string log = "log.lammps";
+    std::string screen;  ///< Empty for standard output.
+    std::string echo = "log";
+    std::vector<std::pair<std::string, std::vector<std::string>>> variables;
+    std::string banner;  ///< The first line of the output.
+    EngineOptions engine;
+};
+
+/// Runs a script and returns its exit status. Throws Error with the user's message.
+int run_script(const ScriptOptions& options);
+
+/// Forgets all but variables, the log and the place in the script.
+void start_over(Session& session);
+
+}  // namespace brisk::lammps

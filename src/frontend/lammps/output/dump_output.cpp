@@ -1,0 +1,204 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "frontend/lammps/formula/formula.h"
+#include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/output/dump.h"
+
+namespace brisk::lammps {
+namespace {
+
+constexpr std::size_t bytes_per_write = std::size_t{1} << 18;
+
+Quantity compile_column(Session& session, const std::string& name) {
+    Quantity quantity = compile_formula({session, Shape::per_atom}, name == "element" ? "type" : name);
+    if (quantity.shape != Shape::per_atom) {
+        throw Error(fmt::format("a dump needs per-atom values, and {} has none", name));
+    }
+    return quantity;
+}
+
+class DumpOutput : public Output {
+public:
+    DumpOutput(Session& session, Dump& dump)
+        : dump_(dump),
+          schedule_(session, dump.interval),
+          earliest_(std::max(dump.delay, dump.last_step == session.world.clock.step ? *dump.last_step + 1 : 0)) {
+        if (dump.writes_first_step && !dump.last_step) {
+            extra_step_ = session.world.clock.step;
+        }
+        for (const std::string& name : dump.columns) {
+            const std::size_t index = columns_.size();
+            Quantity quantity = compile_column(session, name);
+            const bool is_text = name == "element";
+            const auto own = is_text ? dump.column_style.own_format_of(index)
+                                     : dump.column_style.format_of(index, quantity.is_integer);
+            const NumberFormat format = own.value_or(NumberFormat(quantity.is_integer ? "%d" : "%g"));
+            needs_ |= quantity.needs;
+            columns_.push_back({std::move(quantity), format, is_text});
+        }
+        compile_filters(session);
+    }
+
+    std::optional<std::int64_t> next_step(std::int64_t step) override {
+        step = std::max(step, earliest_);
+        return step == extra_step_ ? step : schedule_.next_step(step);
+    }
+
+    Needs needs() const override { return needs_; }
+
+    void begin() override {
+        if (!dump_.file && dump_.path.find('*') == std::string::npos) {
+            open(dump_.path);
+        }
+    }
+
+    void write(const Snapshot& now) override {
+        if (skip_ && skip_->scalar(now) != 0) {
+            return;
+        }
+        const std::vector<std::uint32_t> atoms = ordered(chosen(now), now);
+        const bool own_file = !dump_.file;
+        if (own_file) {
+            open_for_step(now.step);
+        }
+        write_frame(now, atoms);
+        dump_.last_step = now.step;
+        if (own_file) {
+            dump_.close();
+        } else if (dump_.flushes) {
+            dump_.file->flush();
+        }
+    }
+
+private:
+    struct Column {
+        Quantity quantity;
+        NumberFormat format;
+        bool is_text;
+    };
+
+    void compile_filters(Session& session) {
+        for (const Threshold& threshold : dump_.thresholds) {
+            thresholded_.push_back(compile_column(session, threshold.column));
+            needs_ |= thresholded_.back().needs;
+        }
+        if (!dump_.region_id.empty()) {
+            region_ = session.world.regions.at(dump_.region_id);
+            needs_ |= need::positions;
+        }
+        if (!dump_.skip_variable.empty()) {
+            skip_ = compile_formula({session}, dump_.skip_variable);
+            needs_ |= skip_->needs;
+        }
+    }
+
+    void open(const std::string& path) {
+        dump_.file =
+            std::make_shared<OutputFile>(path, dump_.appends ? OutputFile::Mode::append : dump_.fresh_file_mode);
+    }
+
+    void open_for_step(std::int64_t step) {
+        std::string path = dump_.path;
+        path.replace(path.find('*'), 1, fmt::format("{:0{}}", step, dump_.step_digits));
+        open(path);
+        if (dump_.most_files > 0 && std::ranges::count(dump_.files_written, path) == 0) {
+            dump_.files_written.push_back(path);
+            for (; std::ssize(dump_.files_written) > dump_.most_files; dump_.files_written.pop_front()) {
+                std::remove(dump_.files_written.front().c_str());
+            }
+        }
+    }
+
+    std::vector<std::uint32_t> chosen(const Snapshot& now) const {
+        const GroupMotion members = now.motion(dump_.group, region_ ? &*region_ : nullptr);
+        std::vector<std::uint32_t> atoms;
+        for (std::uint32_t atom = 0; atom < now.atom_count(); ++atom) {
+            if (members.has(atom)) {
+                atoms.push_back(atom);
+            }
+        }
+        for (std::size_t index = 0; index < thresholded_.size(); ++index) {
+            const Threshold& threshold = dump_.thresholds[index];
+            const Values values = thresholded_[index].evaluate(now);
+            std::erase_if(atoms,
+                          [&](auto atom) { return threshold.comparison->apply(values[atom], threshold.bound) == 0; });
+        }
+        return atoms;
+    }
+
+    std::vector<std::uint32_t> ordered(std::vector<std::uint32_t> atoms, const Snapshot& now) const {
+        const std::vector<std::int64_t>& ids = now.world.atoms.ids;
+        if (dump_.sort_column == 0 && (!dump_.sorts_by_id || std::ranges::is_sorted(ids))) {
+            return atoms;
+        }
+        const Values values =
+            dump_.sorts_by_id ? Values{} : columns_[std::abs(dump_.sort_column) - 1].quantity.evaluate(now);
+        std::vector<std::pair<double, std::uint32_t>> keyed;
+        keyed.reserve(atoms.size());
+        for (const std::uint32_t atom : atoms) {
+            const double key = dump_.sorts_by_id ? static_cast<double>(ids[atom]) : values[atom];
+            keyed.emplace_back(dump_.sort_column < 0 ? -key : key, atom);
+        }
+        std::ranges::sort(keyed);
+        std::ranges::transform(keyed, atoms.begin(), [](const auto& entry) { return entry.second; });
+        return atoms;
+    }
+
+    void write_frame(const Snapshot& now, const std::vector<std::uint32_t>& atoms) const {
+        std::vector<Values> values;
+        for (const Column& column : columns_) {
+            values.push_back(column.quantity.evaluate(now));
+        }
+        std::string text = dump_.has_heading ? dump_.style->heading({dump_, now, atoms.size(), !dump_.last_step}) : "";
+        for (const std::uint32_t atom : atoms) {
+            for (std::size_t index = 0; index < columns_.size(); ++index) {
+                const Column& column = columns_[index];
+                if (column.is_text) {
+                    column.format.append(text, dump_.elements[now.world.atoms.types[atom]]);
+                } else {
+                    column.format.append(text, values[index][atom]);
+                }
+                text += ' ';
+            }
+            text.back() = '\n';
+            if (text.size() > bytes_per_write) {
+                dump_.file->write(text);
+                text.clear();
+            }
+        }
+        dump_.file->write(text);
+    }
+
+    Dump& dump_;
+    Schedule schedule_;
+    std::int64_t earliest_;
+    std::optional<std::int64_t> extra_step_;
+    Needs needs_ = need::box;
+    std::vector<Column> columns_;
+    std::vector<Quantity> thresholded_;
+    std::optional<Region> region_;
+    std::optional<Quantity> skip_;
+};
+
+}  // namespace
+
+void Dump::close() {
+    if (const std::shared_ptr<OutputFile> open_file = std::move(file)) {
+        open_file->close();
+    }
+}
+
+void Dumps::close() {
+    for (const std::shared_ptr<Dump>& dump : *this) {
+        dump->close();
+    }
+}
+
+std::unique_ptr<Output> make_dump_output(Session& session, Dump& dump) {
+    return std::make_unique<DumpOutput>(session, dump);
+}
+
+}  // namespace brisk::lammps

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/words.h"
+#include "frontend/lammps/formula/quantity.h"
+#include "frontend/lammps/session.h"
+
+namespace brisk::lammps {
+
+/// Something that one run writes.
+class Output {
+public:
+    virtual ~Output() = default;
+
+    /// The first step from `step` on at which it wants a snapshot. Called on the stepping thread, with rising steps.
+    virtual std::optional<std::int64_t> next_step(std::int64_t step) = 0;
+    virtual Needs needs() const = 0;
+
+    /// Once the run is sure to start.
+    virtual void begin() = 0;
+    /// Called on the output thread.
+    virtual void write(const Snapshot& now) = 0;
+    virtual void end() {}
+};
+
+/// Every so many steps, or at the steps that a variable names one after the other.
+struct Interval {
+    std::int64_t steps = 0;  ///< Zero for never.
+    std::string variable;    ///< As v_name.
+
+    static Interval take(Words& words, std::int64_t least);
+};
+
+/// The steps of an interval within the present run.
+class Schedule {
+public:
+    Schedule(Session& session, const Interval& interval);
+
+    std::optional<std::int64_t> next_step(std::int64_t step);
+
+private:
+    std::int64_t ask_variable(std::int64_t step) const;
+
+    Session& session_;
+    Interval interval_;
+    Quantity variable_;
+    std::int64_t upcoming_ = 0;
+};
+
+}  // namespace brisk::lammps

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/output/thermo.h"
+#include "frontend/lammps/output/thermo_keywords.h"
+#include "frontend/lammps/run/lost_atoms.h"
+#include "frontend/lammps/run/runner.h"
+#include "frontend/lammps/script/console.h"
+
+namespace brisk::lammps {
+namespace {
+
+using Layout = Thermo::Layout;
+
+struct Column {
+    std::string heading;
+    Quantity quantity;
+    NumberFormat format;
+};
+
+NumberFormat usual_format(Layout layout, bool is_integer) {
+    if (layout == Layout::one) {
+        return NumberFormat(is_integer ? "%10d " : "% -14.8g");
+    }
+    if (layout == Layout::multi) {
+        return NumberFormat(is_integer ? "%14d" : "%14.4f");
+    }
+    return NumberFormat(is_integer ? "%d" : "%.15g");
+}
+
+Column compile_column(Session& session, std::size_t index, const std::string& name) {
+    const Thermo& settings = session.thermo;
+    const ThermoKeyword* const keyword = find_thermo_keyword(name);
+    Quantity quantity =
+        keyword != nullptr ? keyword->compile({session}) : normalized(session, compile_formula({session}, name));
+    const bool is_integer = quantity.is_integer;
+    return {settings.style.heading_of(index, keyword != nullptr ? keyword->heading : name), std::move(quantity),
+            settings.style.format_of(index, is_integer).value_or(usual_format(settings.layout, is_integer))};
+}
+
+class ThermoOutput : public Output {
+public:
+    explicit ThermoOutput(Session& session)
+        : console_(session.console),
+          settings_(session.thermo),
+          run_(session.runner.window),
+          schedule_(session, settings_.interval),
+          watches_for_loss_(session.world.domain.has_face(Face::fixed) &&
+                            settings_.on_lost_atoms == Thermo::OnLostAtoms::error) {
+        for (const std::string& name : settings_.columns) {
+            columns_.push_back(compile_column(session, columns_.size(), name));
+        }
+        if (settings_.adds_changing_volume && session.world.domain.shrinks()) {
+            columns_.push_back(compile_column(session, columns_.size(), "vol"));
+        }
+    }
+
+    std::optional<std::int64_t> next_step(std::int64_t step) override {
+        if (step == run_.first_step || step == run_.last_step) {
+            return step;
+        }
+        if (step > run_.last_step) {
+            return std::nullopt;
+        }
+        return std::min(schedule_.next_step(step).value_or(run_.last_step), run_.last_step);
+    }
+
+    Needs needs() const override {
+        Needs all = watches_for_loss_ ? need::positions : need::nothing;
+        for (const Column& column : columns_) {
+            all |= column.quantity.needs;
+        }
+        return all;
+    }
+
+    void begin() override {
+        std::string heading;
+        if (settings_.layout == Layout::one) {
+            for (const Column& column : columns_) {
+                heading += fmt::format("{:^{}} ", column.heading, column.quantity.is_integer ? 11 : 14);
+            }
+            heading.back() = '\n';
+        } else if (settings_.layout == Layout::yaml) {
+            heading = "---\nkeywords: [";
+            for (const Column& column : columns_) {
+                heading += fmt::format("'{}', ", column.heading);
+            }
+            heading += "]\ndata:\n";
+        }
+        console_.write(heading);
+    }
+
+    void write(const Snapshot& now) override {
+        if (watches_for_loss_) {
+            refuse_lost_atoms(now);
+        }
+        console_.write(line_at(now));
+        if (settings_.flushes || now.step == run_.first_step) {
+            console_.flush();
+        }
+    }
+
+    void end() override {
+        if (settings_.layout == Layout::yaml) {
+            console_.write("...\n");
+        }
+    }
+
+private:
+    std::string line_at(const Snapshot& now) const {
+        const Layout layout = settings_.layout;
+        std::string line = layout == Layout::yaml ? "  - [" : "";
+        if (layout == Layout::multi) {
+            line = fmt::format("------------ Step {:14} ----- CPU = {:12.7g} (sec) -------------", now.step,
+                               now.step == run_.first_step ? 0 : run_.seconds());
+        }
+        for (std::size_t index = 0; index < columns_.size(); ++index) {
+            const Column& column = columns_[index];
+            if (layout == Layout::multi) {
+                line += fmt::format("{}{:<8} = ", index % 3 == 0 ? "\n" : "", column.heading);
+            }
+            column.format.append(line, column.quantity.scalar(now));
+            line += layout == Layout::yaml ? ", " : " ";
+        }
+        if (layout == Layout::yaml) {
+            return line + "]\n";
+        }
+        line.back() = '\n';
+        return line;
+    }
+
+    Console& console_;
+    const Thermo& settings_;
+    const RunWindow& run_;
+    Schedule schedule_;
+    bool watches_for_loss_;
+    std::vector<Column> columns_;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_thermo_output(Session& session) { return std::make_unique<ThermoOutput>(session); }
+
+}  // namespace brisk::lammps

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "frontend/lammps/command.h"
+
+namespace brisk::lammps {
+
+using CommandFamily = CommandTable();
+CommandFamily bonded_commands, box_commands, compute_commands, control_commands, create_atoms_commands, delete_commands,
+    displace_commands, dump_commands, fix_commands, group_commands, hint_commands, lattice_commands, pair_commands,
+    read_data_commands, region_commands, replicate_commands, run_commands, set_commands, thermo_commands,
+    variable_commands, velocity_commands, write_data_commands;
+
+const CommandTable& all_commands() {
+    static const CommandTable commands = [] {
+        CommandTable all;
+        for (CommandFamily* family :
+             {bonded_commands,    box_commands,       compute_commands, control_commands,   create_atoms_commands,
+              delete_commands,    displace_commands,  dump_commands,    fix_commands,       group_commands,
+              hint_commands,      lattice_commands,   pair_commands,    read_data_commands, region_commands,
+              replicate_commands, run_commands,       set_commands,     thermo_commands,    variable_commands,
+              velocity_commands,  write_data_commands}) {
+            std::ranges::copy(family(), std::back_inserter(all));
+        }
+        return all;
+    }();
+    return commands;
+}
+
+std::string_view without_accelerator(std::string_view style) {
+    for (const std::string_view suffix : {"/gpu", "/intel", "/kk", "/kk/device", "/kk/host", "/omp", "/opt"}) {
+        if (style.ends_with(suffix)) {
+            return style.substr(0, style.size() - suffix.size());
+        }
+    }
+    return style;
+}
+
+std::size_t take_style(Words& words, std::string_view kind, std::span<const std::string_view> names) {
+    const std::string_view style = without_accelerator(words.word(fmt::format("the {}", kind)));
+    const auto found = std::ranges::find(names, style);
+    if (found == names.end()) {
+        words.fail(fmt::format("unknown or unsupported {} \"{}\"", kind, style), suggest_name(style, names));
+    }
+    return found - names.begin();
+}
+
+}  // namespace brisk::lammps

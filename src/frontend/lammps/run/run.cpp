@@ -1,0 +1,217 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/lammps/command.h"
+#include "frontend/lammps/output/dump.h"
+#include "frontend/lammps/output/thermo.h"
+#include "frontend/lammps/run/fix.h"
+#include "frontend/lammps/run/lost_atoms.h"
+#include "frontend/lammps/run/run_summary.h"
+#include "frontend/lammps/run/runner.h"
+#include "frontend/lammps/script/console.h"
+#include "frontend/lammps/script/script.h"
+
+namespace brisk::lammps {
+namespace {
+
+/// Where atoms may leave the box for good, a run stops this often to take them out.
+constexpr std::int64_t steps_between_removals = 100;
+
+Protocol make_protocol(Session& session) {
+    Protocol protocol{.time_step = session.world.clock.time_step};
+    for (const Fix& fix : session.fixes) {
+        fix.prepare(session.world, protocol);
+    }
+    const auto is_moved_twice = [&](Groups groups) {
+        return std::ranges::count_if(protocol.integrators, [&](auto mover) { return (mover.atoms & groups) != 0; }) > 1;
+    };
+    if (protocol.integrators.size() > 1 && std::ranges::any_of(session.world.atoms.groups, is_moved_twice)) {
+        session.console.warn("some atoms are moved by more than one integrator");
+    }
+    return protocol;
+}
+
+/// One table of thermo lines, from its heading to its summary.
+class Run {
+public:
+    Run(Session& session, const RunWindow& window)
+        : session_(session), world_(session.world), window_(session.runner.window = window) {}
+
+    void execute(bool summarizes) {
+        world_.settle_atoms();
+        remove_lost(true);
+        Protocol protocol = make_protocol(session_);
+        const std::int64_t steps = window_.last_step - window_.first_step;
+        if (protocol.integrators.empty() && steps > 0) {
+            session_.console.warn("no fix moves the atoms; add one, such as: fix 1 all nve");
+        }
+        make_outputs();
+
+        window_.is_running = true;
+        RunReport report;
+        std::int64_t first_output_step = window_.first_step;
+        do {
+            protocol.steps =
+                std::min(window_.last_step - world_.clock.step, removes_lost() ? steps_between_removals : steps);
+            accumulate(report, session_.runner.advance(session_, protocol, outputs_, first_output_step, listener()));
+            first_output_step = world_.clock.step + 1;
+            remove_lost(false);
+        } while (world_.clock.step < window_.last_step);
+        window_.final_seconds = report.loop_seconds;
+        window_.is_running = false;
+
+        for (const std::unique_ptr<Output>& output : outputs_) {
+            output->end();
+        }
+        session_.console.write(loop_time_line(world_, steps, report) +
+                               (summarizes ? performance_summary(world_, steps, report) : ""));
+        session_.console.flush();
+    }
+
+private:
+    void make_outputs() {
+        for (const std::shared_ptr<Dump>& dump : session_.dumps) {
+            if (dump->style->heading != nullptr) {
+                outputs_.push_back(make_dump_output(session_, *dump));
+            }
+        }
+        outputs_.push_back(make_thermo_output(session_));
+    }
+
+    RunListener listener() {
+        const std::int64_t done_before = world_.clock.step - window_.first_step;
+        const auto started = [this, done_before](const std::string& choice) {
+            if (done_before > 0) {
+                return show_progress(done_before);
+            }
+            session_.console.write(fmt::format(
+                "Setting up Verlet run ...\n  Back end      : {}\n  Unit style    : {}\n  Current step  : {}\n"
+                "  Time step     : {}\n",
+                choice, world_.units.name, window_.first_step, world_.clock.time_step));
+            // Log readers find the start of a thermo table by this line.
+            session_.console.write(memory_line());
+            for (const std::unique_ptr<Output>& output : outputs_) {
+                output->begin();
+            }
+            window_.clock = {};
+        };
+        return {started, [this, done_before](std::int64_t done, double) { show_progress(done_before + done); }};
+    }
+
+    void show_progress(std::int64_t steps_done) {
+        session_.console.flush();
+        session_.console.show_status(
+            progress_line(steps_done, window_.last_step - window_.first_step, window_.seconds()));
+    }
+
+    bool removes_lost() const {
+        return world_.domain.has_face(Face::fixed) && session_.thermo.on_lost_atoms != Thermo::OnLostAtoms::error;
+    }
+
+    void remove_lost(bool at_start) {
+        const std::size_t before = world_.atoms.size();
+        if (removes_lost() && remove_lost_atoms(world_, at_start) > 0 &&
+            session_.thermo.on_lost_atoms == Thermo::OnLostAtoms::warn && !std::exchange(has_warned_, true)) {
+            session_.console.warn(fmt::format("Lost atoms: original {} current {}", before, world_.atoms.size()));
+        }
+    }
+
+    Session& session_;
+    World& world_;
+    RunWindow& window_;
+    std::vector<std::unique_ptr<Output>> outputs_;
+    bool has_warned_ = false;
+};
+
+struct RunRequest {
+    RunWindow window;
+    bool summarizes = true;
+    std::int64_t every = 0;
+    std::vector<std::string> commands;
+};
+
+RunRequest take_request(Words& words, std::int64_t now) {
+    RunRequest request;
+    const std::int64_t count = words.integer("the number of steps", 0, Clock::last_step);
+    std::int64_t last = now + count;
+    std::optional<std::int64_t> start, stop;
+    while (!words.done()) {
+        const std::string_view keyword = words.choice("keyword", {"upto", "start", "stop", "pre", "post", "every"});
+        if (keyword == "upto") {
+            last = count;
+        } else if (keyword == "start") {
+            start = words.integer("the start step", 0, now);
+        } else if (keyword == "stop") {
+            stop = words.integer("the stop step", 0, Clock::last_step);
+        } else if (keyword == "pre") {
+            words.yes_no(keyword);
+        } else if (keyword == "post") {
+            request.summarizes = words.yes_no(keyword);
+        } else {
+            request.every = words.integer("the interval", 1);
+            do {
+                request.commands.emplace_back(words.word("a command, or NULL,"));
+            } while (!words.done());
+            std::erase(request.commands, "NULL");
+        }
+    }
+    if (last < now || last > stop.value_or(Clock::last_step)) {
+        words.fail_at(1, fmt::format("the run would go from step {} to step {}, but must end from {} to {}", now, last,
+                                     now, stop.value_or(Clock::last_step)));
+    }
+    request.window = {now, last, start.value_or(now), stop.value_or(last)};
+    return request;
+}
+
+void run(Session& session, Words& words) {
+    session.world.require_box();
+    const RunRequest request = take_request(words, session.world.clock.step);
+    std::int64_t left = request.window.last_step - request.window.first_step;
+    do {
+        const std::int64_t steps = request.every > 0 ? std::min(request.every, left) : left;
+        left -= steps;
+        RunWindow window = request.window;
+        window.first_step = session.world.clock.step;
+        window.last_step = window.first_step + steps;
+        Run(session, window).execute(request.summarizes || (request.every > 0 && left == 0));
+        for (const std::string& command : request.commands) {
+            session.script.run_nested(session, command);
+        }
+    } while (left > 0);
+}
+
+void timestep(Session& session, Words& words) {
+    Clock& clock = session.world.clock;
+    clock = {clock.step, words.real("the time step"), clock.step, clock.time_at(clock.step)};
+}
+
+void reset_timestep(Session& session, Words& words) {
+    Clock& clock = session.world.clock;
+    clock.step = words.integer("the step", 0, Clock::last_step);
+    if (words.accept("time")) {
+        clock.anchor_step = clock.step;
+        clock.anchor_time = words.real("the time");
+    } else if (clock.anchor_step > clock.step) {
+        clock.anchor_step = 0;
+        clock.anchor_time = 0;
+    }
+    for (const std::shared_ptr<Dump>& dump : session.dumps) {
+        if (dump->last_step) {
+            dump->last_step = -1;
+        }
+    }
+}
+
+void run_style(Session& /*session*/, Words& words) {
+    take_style(words, "style", std::array{std::string_view("verlet")});
+}
+
+}  // namespace
+
+CommandTable run_commands() {
+    return {{"reset_timestep", reset_timestep}, {"run", run}, {"run_style", run_style}, {"timestep", timestep}};
+}
+
+}  // namespace brisk::lammps

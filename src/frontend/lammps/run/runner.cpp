@@ -1,0 +1,181 @@
+#include "frontend/lammps/run/runner.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "engine/simulation.h"
+#include "frontend/lammps/pair/pair_settings.h"
+#include "frontend/lammps/run/special_pairs.h"
+
+namespace brisk::lammps {
+namespace {
+
+constexpr Needs per_atom_results = need::forces | need::atom_energies | need::atom_virials;
+
+Fields fields_for(Needs needs, const Domain& domain) {
+    const auto wants = [&](Needs bits) { return (needs & bits) != 0; };
+    return {.totals = wants(need::kinetic_sum | need::potential_sums),
+            .positions = wants(need::positions) || (wants(need::box) && domain.shrinks()),
+            .velocities = wants(need::velocities),
+            .forces = wants(need::forces),
+            .atom_energies = wants(need::atom_energies),
+            .atom_virials = wants(need::atom_virials)};
+}
+
+class OutputObserver : public Observer {
+public:
+    OutputObserver(Output& output, const World& world, const RunWindow& run, TailCorrection tail,
+                   std::int64_t first_step)
+        : output_(output),
+          world_(world),
+          run_(run),
+          tail_(tail),
+          first_step_(first_step),
+          fields_(fields_for(output.needs(), world.domain)) {}
+
+    std::optional<std::int64_t> next_step(std::int64_t step) const override {
+        return output_.next_step(std::max(step, first_step_));
+    }
+    Fields fields() const override { return fields_; }
+
+    void observe(const Frame& frame) override {
+        const State& state = frame.state;
+        Snapshot now{world_,          run_,         frame,           tail_, state.step, world_.domain,
+                     state.positions, state.images, state.velocities};
+        now.domain.shrink_wrap(now.positions);
+        output_.write(now);
+    }
+
+private:
+    Output& output_;
+    const World& world_;
+    const RunWindow& run_;
+    TailCorrection tail_;
+    std::int64_t first_step_;
+    Fields fields_;
+};
+
+class FrameKeeper : public Observer {
+public:
+    FrameKeeper(Fields fields, Frame& kept) : fields_(fields), kept_(kept) {}
+
+    std::optional<std::int64_t> next_step(std::int64_t step) const override { return step; }
+    Fields fields() const override { return fields_; }
+    void observe(const Frame& frame) override { kept_ = frame; }
+
+private:
+    Fields fields_;
+    Frame& kept_;
+};
+
+/// Lends the atoms' vectors to the engine, which spares a copy of the largest arrays.
+class LentState {
+public:
+    explicit LentState(World& world) : atoms_(world.atoms), state_{world.clock.step, world.domain.box()} { swap(); }
+    LentState(const LentState&) = delete;
+    LentState& operator=(const LentState&) = delete;
+    ~LentState() { swap(); }
+
+    State& state() { return state_; }
+
+private:
+    void swap() {
+        state_.positions.swap(atoms_.positions);
+        state_.images.swap(atoms_.images);
+        state_.velocities.swap(atoms_.velocities);
+    }
+
+    Atoms& atoms_;
+    State state_;
+};
+
+}  // namespace
+
+Runner::Runner(const EngineOptions& options)
+    : system_(std::make_unique<System>()), simulation_(std::make_unique<Simulation>(options)) {}
+
+Runner::~Runner() = default;
+
+void Runner::translate(Session& session) {
+    const World& world = session.world;
+    const Atoms& atoms = world.atoms;
+    world.require_box();
+    world.require_masses();
+    System& system = *system_;
+    system.force_field = {};
+    tail_ = session.pair.build(world, system.force_field);
+    system.ids = atoms.ids;
+    system.types = atoms.types;
+    system.charges = atoms.charges;
+    system.groups = atoms.groups;
+    system.masses.resize(atoms.size());
+    for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
+        system.masses[atom] = world.units.mass_to_model * world.mass_of(atom);
+    }
+    system.special_pairs = find_special_pairs(world);
+}
+
+RunReport Runner::advance(Session& session, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
+                          std::int64_t first_output_step, const RunListener& listener) {
+    World& world = session.world;
+    translate(session);
+    results_ = {};
+    std::deque<OutputObserver> observers;
+    std::vector<Observer*> pointers;
+    for (const std::unique_ptr<Output>& output : outputs) {
+        pointers.push_back(&observers.emplace_back(*output, world, window, tail_, first_output_step));
+    }
+    RunReport report = simulation_->run(*system_, LentState(world).state(), protocol, pointers, listener);
+    world.clock.step += protocol.steps;
+    world.domain.shrink_wrap(world.atoms.positions);
+    results_ = std::move(report.last_frame);
+    results_revision_ = world.atoms.revision;
+    return report;
+}
+
+bool Runner::has_results_for(const World& world, Needs needs) const {
+    const auto lacks = [&](Needs part, std::size_t size) { return (needs & part) != 0 && size != world.atoms.size(); };
+    if ((needs & per_atom_results) == 0) {
+        return (needs & need::potential_sums) == 0 || results_revision_.has_value();
+    }
+    return results_revision_ == world.atoms.revision && !lacks(need::forces, results_.forces.size()) &&
+           !lacks(need::atom_energies, results_.atom_energies.size()) &&
+           !lacks(need::atom_virials, results_.atom_virials.size());
+}
+
+void Runner::measure(Session& session, Needs needs) {
+    World& world = session.world;
+    translate(session);
+    FrameKeeper keeper(fields_for((needs & per_atom_results) | need::potential_sums | need::forces, world.domain),
+                       results_);
+    Observer* const observer = &keeper;
+    // A copy, since asking for a value must not wrap the atoms.
+    State state{world.clock.step, world.domain.box(), world.atoms.positions, world.atoms.images,
+                world.atoms.velocities};
+    simulation_->run(*system_, state, {.time_step = world.clock.time_step}, {&observer, 1});
+    results_revision_ = world.atoms.revision;
+}
+
+Snapshot Runner::between_runs(Session& session, Needs needs) {
+    const World& world = session.world;
+    if ((needs & need::kinetic_sum) != 0) {
+        world.require_masses();
+    }
+    if (!has_results_for(world, needs)) {
+        measure(session, needs);
+    }
+    const Atoms& atoms = world.atoms;
+    return {world,        window,          results_,     tail_,           world.clock.step,
+            world.domain, atoms.positions, atoms.images, atoms.velocities};
+}
+
+void Runner::forget() {
+    window = {};
+    tail_ = {};
+    results_ = {};
+    results_revision_.reset();
+}
+
+Snapshot snapshot_now(Session& session, Needs needs) { return session.runner.between_runs(session, needs); }
+
+}  // namespace brisk::lammps

@@ -1,0 +1,85 @@
+#include "frontend/lammps/script/script.h"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <utility>
+
+#include "frontend/lammps/command.h"
+#include "frontend/lammps/script/console.h"
+
+namespace brisk::lammps {
+namespace {
+
+/// Gives the errors of `action` that have no place yet this line as their place.
+template <class Action>
+void blame_on(const Words& words, const Action& action) {
+    try {
+        action();
+    } catch (const InputError&) {
+        throw;
+    } catch (const Error& error) {
+        words.fail_line(error.what());
+    } catch (const std::bad_alloc&) {
+        words.fail_line("there is not enough memory");
+    }
+}
+
+}  // namespace
+
+void Script::run_file(Session& session, std::shared_ptr<ScriptFile> file) {
+    cursors_.push_back({std::move(file)});
+    while (const auto line = cursors_.back().file->line(cursors_.back().next_line++)) {
+        session.console.echo(line->text);
+        execute(session, *line);
+    }
+    cursors_.pop_back();
+}
+
+void Script::run_nested(Session& session, std::string_view command) {
+    session.console.echo(command);
+    execute(session, {running_.back()->file, running_.back()->number, std::string(command)});
+}
+
+void Script::execute(Session& session, const ScriptLine& line) {
+    if (running_.size() >= deepest_nesting) {
+        throw Error(fmt::format("commands nest more than {} deep; does a file include itself?", deepest_nesting));
+    }
+    std::string text(without_comment(line.text));
+    if (text.find('$') != std::string::npos) {
+        Words unsplit(line.file, {.comment = 0});
+        unsplit.assign(line.number, text);
+        unsplit.set_subject(unsplit.peek());
+        blame_on(unsplit, [&] { text = substitute(session, text, true); });
+    }
+    Words words = line.split(text);
+    if (words.done()) {
+        return;
+    }
+    const Command& command = words.entry("command", all_commands());
+    words.set_subject(command.name);
+    running_.push_back(&line);
+    blame_on(words, [&] { command.run(session, words); });
+    running_.pop_back();
+    words.finish();
+}
+
+void Script::jump(const std::string& file, std::string_view label) {
+    if (std::exchange(skips_next_jump_, false)) {
+        return;
+    }
+    Cursor& cursor = cursors_.back();
+    if (file != "SELF" && file != cursor.file->name()) {
+        cursor.file = std::make_shared<ScriptFile>(LineReader(file));
+        if (label.empty()) {
+            check_support(*cursor.file);
+        }
+    }
+    const std::optional<std::size_t> target = label.empty() ? 0 : cursor.file->find_label(label);
+    if (!target) {
+        throw Error(fmt::format("\"{}\" has no label \"{}\"", cursor.file->name(), label));
+    }
+    cursor.next_line = *target;
+}
+
+}  // namespace brisk::lammps

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/lammps/script/script_file.h"
+#include "frontend/lammps/session.h"
+
+namespace brisk::lammps {
+
+/// Thrown by the quit command.
+struct Quit {
+    int status;
+};
+
+/// Where the script is: the files that include each other, and the next line of each.
+class Script {
+public:
+    /// How deep include, if and run every may nest.
+    static constexpr std::size_t deepest_nesting = 100;
+
+    /// Runs a file to its end, and returns to where the script was.
+    void run_file(Session& session, std::shared_ptr<ScriptFile> file);
+    /// Runs a command that the present line holds in quotes.
+    void run_nested(Session& session, std::string_view command);
+
+    /// Goes on in another file, or in this one if `file` is SELF: at the label, or else at the start.
+    void jump(const std::string& file, std::string_view label);
+    /// A loop ends when its variable runs out, by passing over the jump that would repeat it.
+    void skip_next_jump() { skips_next_jump_ = true; }
+
+private:
+    struct Cursor {
+        std::shared_ptr<ScriptFile> file;
+        std::size_t next_line = 0;
+    };
+
+    void execute(Session& session, const ScriptLine& line);
+
+    std::vector<Cursor> cursors_;
+    std::vector<const ScriptLine*> running_;
+    bool skips_next_jump_ = false;
+};
+
+/// Replaces $x, ${name} and $(formula) outside quotes. A command's line is echoed after each replacement.
+std::string substitute(Session& session, std::string text, bool echo = false);
+
+/// Refuses, in one message, every command and style that Brisk lacks and that the file is sure to reach.
+void check_support(ScriptFile& file);
+
+}  // namespace brisk::lammps

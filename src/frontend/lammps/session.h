@@ -1,0 +1,30 @@
+#pragma once
+
+namespace brisk::lammps {
+
+class Console;
+class PairSettings;
+class Runner;
+class Script;
+class Variables;
+struct Computes;
+struct Dumps;
+struct Fixes;
+struct Thermo;
+struct World;
+
+/// All that commands act on. A file includes only the parts that it uses.
+struct Session {
+    Console& console;
+    Script& script;
+    Variables& variables;
+    World& world;
+    PairSettings& pair;
+    Fixes& fixes;
+    Computes& computes;
+    Thermo& thermo;
+    Dumps& dumps;
+    Runner& runner;
+};
+
+}  // namespace brisk::lammps

@@ -1,0 +1,97 @@
+#include "io/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+#include "base/error.h"
+
+namespace brisk {
+namespace {
+
+constexpr int write_flags = O_WRONLY | O_CREAT | O_CLOEXEC;
+constexpr mode_t default_permissions = 0666;
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
+    struct stat old {};
+    const bool exists = stat(path_.c_str(), &old) == 0;
+    // A device or pipe cannot be renamed over.
+    if (mode == Mode::replace && (!exists || S_ISREG(old.st_mode))) {
+        if (exists && access(path_.c_str(), W_OK) != 0) {
+            fail();
+        }
+        open_beside_target();
+        if (exists) {
+            fchmod(descriptor_, old.st_mode);
+        }
+    } else {
+        descriptor_ =
+            open(path_.c_str(), write_flags | (mode == Mode::append ? O_APPEND : O_TRUNC), default_permissions);
+    }
+    if (descriptor_ < 0) {
+        fail();
+    }
+    // "T" writes without compression; level 1 keeps up with a running simulation.
+    file_ = gzdopen(descriptor_, path_.ends_with(".gz") ? "wb1" : "wbT");
+    if (file_ == nullptr) {
+        fail();
+    }
+}
+
+void OutputFile::open_beside_target() {
+    std::error_code unresolved;
+    target_ = std::filesystem::weakly_canonical(path_, unresolved);
+    if (unresolved) {
+        target_ = path_;
+    }
+    temporary_ = fmt::format("{}.{}.partial", target_, getpid());
+    descriptor_ = open(temporary_.c_str(), write_flags | O_TRUNC, default_permissions);
+}
+
+OutputFile::~OutputFile() {
+    if (file_ != nullptr) {
+        gzclose(file_);
+    }
+    if (!temporary_.empty()) {
+        unlink(temporary_.c_str());
+    }
+}
+
+void OutputFile::write(std::string_view text) {
+    if (gzfwrite(text.data(), 1, text.size(), file_) != text.size()) {
+        fail();
+    }
+}
+
+void OutputFile::flush() {
+    if (gzflush(file_, Z_SYNC_FLUSH) != Z_OK) {
+        fail();
+    }
+}
+
+void OutputFile::close() {
+    if (!temporary_.empty() && (gzflush(file_, Z_FINISH) != Z_OK || fsync(descriptor_) != 0)) {
+        fail();
+    }
+    if (gzclose(std::exchange(file_, nullptr)) != Z_OK) {
+        fail();
+    }
+    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+        fail();
+    }
+    temporary_.clear();
+}
+
+void OutputFile::fail() const { throw Error(fmt::format("cannot write \"{}\": {}", path_, std::strerror(errno))); }
+
+}  // namespace brisk
