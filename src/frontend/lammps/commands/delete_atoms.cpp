@@ -121,11 +121,20 @@ void delete_atoms(Session& session, Words& words) {
     if (atoms.style.is_molecular() && !cuts_bonds) {
         refuse_broken_terms(world, doomed);
     }
+    std::array<std::size_t, 4> terms_before{};
+    std::ranges::transform(world.topology.kinds, terms_before.begin(), &BondedTerms::size);
     world.remove_atoms(doomed);
     if (compresses && !atoms.style.is_molecular()) {
         std::iota(atoms.ids.begin(), atoms.ids.end(), 1);
     }
     session.console.write(fmt::format("Deleted {} atoms, new total = {}\n", count_of(doomed), atoms.size()));
+    for (std::size_t kind = 0; kind < terms_before.size(); ++kind) {
+        const BondedTerms& terms = world.topology.kinds[kind];
+        if (terms_before[kind] > 0) {
+            session.console.write(fmt::format("Deleted {} {}s, new total = {}\n", terms_before[kind] - terms.size(),
+                                              terms.name, terms.size()));
+        }
+    }
 }
 
 }  // namespace

@@ -7,21 +7,16 @@
 
 namespace brisk::lammps {
 
-/// A quantity's present value for the atoms that `is_chosen`, and zero for the rest. It is computed in full first, so
-/// that a command can go on to change what it was computed from.
-template <class Predicate>
-std::vector<double> values_now(Session& session, const Quantity& quantity, const Predicate& is_chosen) {
+/// A quantity's present value for the atoms of a group, and zero for the rest. It is computed in full first, so that a
+/// command can go on to change what it was computed from.
+inline std::vector<double> values_now(Session& session, const Quantity& quantity, Groups group = group_all) {
     const Snapshot now = snapshot_now(session, quantity.needs);
     const Values values = quantity.evaluate(now);
     std::vector<double> result(now.atom_count());
     for (std::size_t atom = 0; atom < result.size(); ++atom) {
-        result[atom] = is_chosen(atom) ? values[atom] : 0;
+        result[atom] = now.world.atoms.in(atom, group) ? values[atom] : 0;
     }
     return result;
-}
-
-inline std::vector<double> values_now(Session& session, const Quantity& quantity, Groups group = group_all) {
-    return values_now(session, quantity, [&](std::size_t atom) { return session.world.atoms.in(atom, group); });
 }
 
 /// A value that goes linearly from one level to another along a coordinate, and stays level beyond.

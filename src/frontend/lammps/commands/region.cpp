@@ -88,8 +88,8 @@ Region ellipsoid(ShapeWords& shape) {
     const double depth = is_3d ? half.z : 1;
     // Multiplied out, so that points on the surface with whole coordinates stay exact.
     const Vec3d stretch{half.y * depth, half.x * depth, is_3d ? half.x * half.y : 0};
-    const double radius = half.x * half.y * depth;
-    return {[=](const Vec3d& p) { return squared_length(scaled(stretch, p - center)) <= radius * radius; },
+    const double limit = half.x * half.x * half.y * half.y * depth * depth;
+    return {[=](const Vec3d& p) { return squared_length(scaled(stretch, p - center)) <= limit; },
             {center - half, center + half}};
 }
 

@@ -42,7 +42,7 @@ struct Setter {
     template <class Assign>
     std::size_t assign(const Assign& assign_one) {
         const Quantity given = take_number_or_variable(session, words, "the value", Shape::per_atom);
-        const std::vector<double> values = values_now(session, given, [&](std::size_t atom) { return chosen[atom]; });
+        const std::vector<double> values = values_now(session, given);
         for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
             if (chosen[atom]) {
                 assign_one(atom, values[atom]);

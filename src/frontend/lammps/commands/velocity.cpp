@@ -67,6 +67,7 @@ public:
     }
 
     void set(Words& words) {
+        const std::size_t first_word = words.position();
         std::array<std::optional<Quantity>, 3> given;
         for (std::optional<Quantity>& component : given) {
             if (!words.accept("NULL")) {
@@ -82,8 +83,8 @@ public:
         }
         for (int axis = 0; axis < 3; ++axis) {
             if (given[axis]) {
-                // As in LAMMPS, a value for each atom is in box units whatever the keyword says.
-                const double scale = given[axis]->shape == Shape::per_atom ? 1 : options.scale[axis];
+                // As in LAMMPS, a variable's value is in box units whatever the keyword says.
+                const double scale = words[first_word + axis].starts_with("v_") ? 1 : options.scale[axis];
                 assign(axis, options, [&](std::size_t atom) { return scale * values[axis][atom]; });
             }
         }

@@ -87,7 +87,7 @@ double logfreq3(double step, const Operands& x) {
     double geometric = x[0], next = x[0];
     for (double linear = x[0]; next <= step && next < x[2]; ++linear) {
         geometric *= ratio;
-        next = std::max(linear + 1, std::trunc(geometric + 0.5));
+        next = std::max(linear + 1, std::min(std::ceil(geometric * (1 - 1e-12)), x[2]));
     }
     return step < x[2] ? next : never;
 }

@@ -94,7 +94,7 @@ Quantity variable_reference(const Scope& scope, std::string_view name, std::span
 }
 
 std::size_t element_count(Session& session, std::string_view name) {
-    if (name[0] == 'c') {
+    if (name[0] != 'v') {
         const ComputeOutputs outputs = compile_compute({session}, name.substr(2));
         return outputs.components.size() + outputs.columns.size();
     }
@@ -109,14 +109,15 @@ std::size_t element_count(Session& session, std::string_view name) {
 }  // namespace
 
 bool is_reference(std::string_view word) {
-    return word.starts_with("c_") || word.starts_with("v_") || word.starts_with("f_");
+    // A capital C marks the value of one atom.
+    return word.starts_with("c_") || word.starts_with("C_") || word.starts_with("v_") || word.starts_with("f_");
 }
 
 Quantity compile_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
     if (name[0] == 'f') {
         refuse_fix_output(name);
     }
-    return name[0] == 'c' ? compute_reference(scope, name, indices) : variable_reference(scope, name, indices);
+    return name[0] == 'v' ? variable_reference(scope, name, indices) : compute_reference(scope, name, indices);
 }
 
 Quantity of_atom(Quantity per_atom, Quantity id) {
@@ -141,7 +142,7 @@ std::vector<std::string> take_references(Session& session, Words& words) {
     const std::string_view name = word.substr(0, word.find('['));
     if (name[0] == 'f') {
         refuse_fix_output(name);
-    } else if (name[0] == 'c') {
+    } else if (name[0] != 'v') {
         session.computes.at(name.substr(2));
     } else {
         session.variables.at(name.substr(2));

@@ -126,7 +126,8 @@ private:
 };
 
 struct RunRequest {
-    RunWindow window;
+    std::int64_t steps = 0;
+    std::optional<std::int64_t> start, stop;
     bool summarizes = true;
     std::int64_t every = 0;
     std::vector<std::string> commands;
@@ -136,15 +137,14 @@ RunRequest take_request(Words& words, std::int64_t now) {
     RunRequest request;
     const std::int64_t count = words.integer("the number of steps", 0, Clock::last_step);
     std::int64_t last = now + count;
-    std::optional<std::int64_t> start, stop;
     while (!words.done()) {
         const std::string_view keyword = words.choice("keyword", {"upto", "start", "stop", "pre", "post", "every"});
         if (keyword == "upto") {
             last = count;
         } else if (keyword == "start") {
-            start = words.integer("the start step", 0, now);
+            request.start = words.integer("the start step", 0, now);
         } else if (keyword == "stop") {
-            stop = words.integer("the stop step", 0, Clock::last_step);
+            request.stop = words.integer("the stop step", 0, Clock::last_step);
         } else if (keyword == "pre") {
             words.yes_no(keyword);
         } else if (keyword == "post") {
@@ -157,24 +157,22 @@ RunRequest take_request(Words& words, std::int64_t now) {
             std::erase(request.commands, "NULL");
         }
     }
-    if (last < now || last > stop.value_or(Clock::last_step)) {
-        words.fail_at(1, fmt::format("the run would go from step {} to step {}, but must end from {} to {}", now, last,
-                                     now, stop.value_or(Clock::last_step)));
+    if (const std::int64_t latest = request.stop.value_or(Clock::last_step); last < now || last > latest) {
+        words.fail_at(1, fmt::format("the run would end at step {}, but must end from {} to {}", last, now, latest));
     }
-    request.window = {now, last, start.value_or(now), stop.value_or(last)};
+    request.steps = last - now;
     return request;
 }
 
 void run(Session& session, Words& words) {
     session.world.require_box();
     const RunRequest request = take_request(words, session.world.clock.step);
-    std::int64_t left = request.window.last_step - request.window.first_step;
+    std::int64_t left = request.steps;
     do {
         const std::int64_t steps = request.every > 0 ? std::min(request.every, left) : left;
         left -= steps;
-        RunWindow window = request.window;
-        window.first_step = session.world.clock.step;
-        window.last_step = window.first_step + steps;
+        const std::int64_t first = session.world.clock.step, last = first + steps;
+        const RunWindow window{first, last, request.start.value_or(first), request.stop.value_or(last)};
         Run(session, window).execute(request.summarizes || (request.every > 0 && left == 0));
         for (const std::string& command : request.commands) {
             session.script.run_nested(session, command);
@@ -189,14 +187,13 @@ void timestep(Session& session, Words& words) {
 
 void reset_timestep(Session& session, Words& words) {
     Clock& clock = session.world.clock;
-    clock.step = words.integer("the step", 0, Clock::last_step);
-    if (words.accept("time")) {
-        clock.anchor_step = clock.step;
-        clock.anchor_time = words.real("the time");
-    } else if (clock.anchor_step > clock.step) {
-        clock.anchor_step = 0;
-        clock.anchor_time = 0;
+    const std::int64_t step = words.integer("the step", 0, Clock::last_step);
+    // Going back starts the time afresh; going forward lets it run on.
+    if (const bool sets_time = words.accept("time"); sets_time || step < clock.step) {
+        clock.anchor_step = step;
+        clock.anchor_time = sets_time ? words.real("the time") : 0;
     }
+    clock.step = step;
     for (const std::shared_ptr<Dump>& dump : session.dumps) {
         if (dump->last_step) {
             dump->last_step = -1;

@@ -53,24 +53,23 @@ double Marsaglia::uniform() {
 }
 
 std::vector<bool> Marsaglia::subset(std::size_t wanted, std::size_t count) {
-    // Items hop at random from the side that has too many to the other, until the count is right.
-    std::vector<std::size_t> unmarked(count), marked;
-    std::iota(unmarked.begin(), unmarked.end(), 0);
-    while (marked.size() != wanted) {
-        const bool adding = marked.size() < wanted;
-        std::vector<std::size_t>& from = adding ? unmarked : marked;
-        std::vector<std::size_t>& to = adding ? marked : unmarked;
-        const double surplus = std::abs(static_cast<double>(wanted) - static_cast<double>(marked.size()));
-        const double chance = std::clamp(surplus / static_cast<double>(from.size()), 0.01, 0.99);
-        std::vector<std::size_t> staying;
-        for (const std::size_t item : from) {
-            (uniform() < chance ? to : staying).push_back(item);
-        }
-        from = std::move(staying);
-    }
+    // Each round flips items at random towards the wanted count. Too few flips are made up from the items that stayed,
+    // too many are taken back from those that flipped.
     std::vector<bool> marks(count);
-    for (const std::size_t item : marked) {
-        marks[item] = true;
+    std::vector<std::size_t> candidates(count);
+    std::iota(candidates.begin(), candidates.end(), 0);
+    for (std::size_t missing = wanted; missing > 0;) {
+        const double chance =
+            std::clamp(static_cast<double>(missing) / static_cast<double>(candidates.size()), 0.01, 0.99);
+        std::vector<std::size_t> flipped, stayed;
+        for (const std::size_t item : candidates) {
+            const bool flips = uniform() < chance;
+            marks[item] = marks[item] != flips;
+            (flips ? flipped : stayed).push_back(item);
+        }
+        const bool overshot = flipped.size() > missing;
+        missing = overshot ? flipped.size() - missing : missing - flipped.size();
+        candidates = std::move(overshot ? flipped : stayed);
     }
     return marks;
 }
