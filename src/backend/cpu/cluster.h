@@ -55,6 +55,12 @@ using Coordinate = std::conditional_t<std::is_same_v<Real, float>, std::uint32_t
 template <class Real>
 using Coordinates = Vec3<Quad<Coordinate<Real>>>;
 
+template <class Real>
+struct Geometry {
+    const Coordinates<Real>* coordinates;
+    Real squared_unit;  ///< Of the length that a coordinate counts.
+};
+
 /// A j-cluster in the row of an i-cluster.
 struct Tile {
     std::uint32_t cluster;

@@ -68,4 +68,9 @@ constexpr std::size_t stream_stride(std::size_t count) { return (count / stream_
 template <class Real>
 PairColumn squared_cutoffs(PairColumn cutoffs);
 
+template <class Real>
+Real longest_squared_cutoff(const PairColumn& cutoffs) {
+    return static_cast<Real>(squared_cutoffs<Real>({{std::ranges::max(cutoffs.values)}})[0]);
+}
+
 }  // namespace brisk::cpu

@@ -143,9 +143,9 @@ double DomainLists<Real>::separate_tile(const SearchSite<Real>& site, std::size_
         if (partner.cluster != sources_[tile.cluster] || (tile.pairs & bit) == 0) {
             continue;
         }
-        const Vec3d separation = site.encoding.separation(site.coordinates[row], partner.slot_i,
+        const Vec3<Real> separation = site.encoding.separation(site.coordinates[row], partner.slot_i,
                                                           site.coordinates[tile.cluster], partner.slot_j);
-        const double depth = depth_in_nearest_cell(site.atoms.box, heights, separation);
+        const double depth = depth_in_nearest_cell(site.atoms.box, heights, vec3_cast<double>(separation));
         slack = std::min(slack, std::abs(depth));
         if (depth >= 0) {
             special[partner.bonds_apart - 1] |= bit;

@@ -32,6 +32,17 @@ public:
     /// 1-2, 1-3 and 1-4 pairs.
     const std::array<TileList, 3>& special() const { return special_; }
 
+    /// Calls `visit(list)` for the lists that between them have each pair once. `half` comes last.
+    template <class Visit>
+    void for_each_list(const Visit& visit) const {
+        for (const TileList& list : special_) {
+            if (!list.empty()) {
+                visit(list);
+            }
+        }
+        visit(half());
+    }
+
     void clear(std::size_t row_count);
     void search(const SearchSite<Real>& site, double radius);
 

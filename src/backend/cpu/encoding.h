@@ -27,17 +27,17 @@ public:
     }
 
     /// x_a - x_b.
-    Vec3d separation(const Coordinates<Real>& a, int slot_a, const Coordinates<Real>& b, int slot_b) const {
+    Vec3<Real> separation(const Coordinates<Real>& a, int slot_a, const Coordinates<Real>& b, int slot_b) const {
         const Vec3<Coordinate<Real>> difference = at_slot(a, slot_a) - at_slot(b, slot_b);
         if constexpr (is_fixed_point) {
-            return unit_ * vec3_cast<double>(vec3_cast<std::int32_t>(difference));
+            return unit_ * vec3_cast<Real>(vec3_cast<std::int32_t>(difference));
         } else {
             return difference;
         }
     }
 
     Geometry<Real> geometry(const Coordinates<Real>* coordinates) const {
-        return {coordinates, static_cast<Real>(unit_ * unit_)};
+        return {coordinates, unit_ * unit_};
     }
 
 private:
@@ -53,7 +53,7 @@ private:
         }
     }
 
-    double unit_ = 1;
+    Real unit_ = 1;
 };
 
 }  // namespace brisk::cpu

@@ -15,7 +15,14 @@ public:
     explicit Field(std::span<const Halo> halos) : halos_(halos), parts_(halos.size()) {}
 
     /// Makes room for the domain's present clusters.
-    void fit(int domain) { parts_[domain].reset(halos_[domain].local_count() * Count); }
+    void fit(int domain) {
+        const std::size_t size = halos_[domain].local_count() * Count;
+        parts_[domain].reset(size + padding);
+        std::fill_n(parts_[domain].data() + size, padding, Quad<Real>{});
+    }
+
+    /// All of a domain's numbers, as a stream.
+    Real* values(int domain) { return reinterpret_cast<Real*>(at(domain)); }
 
     /// The first component of a cluster.
     Quad<Real>* at(int domain, std::size_t cluster = 0) { return parts_[domain].data() + cluster * Count; }
@@ -39,6 +46,7 @@ public:
     }
 
 private:
+    static constexpr std::size_t padding = stream_padding / cluster_size;
     static constexpr auto add = [](Quad<Real> a, Quad<Real> b) {
         return Quad<Real>{{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]}};
     };

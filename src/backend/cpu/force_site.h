@@ -11,6 +11,8 @@ namespace brisk::cpu {
 /// Small enough for a batch's streams to stay in the first-level cache.
 constexpr std::size_t tiles_per_batch = 192;
 
+enum class Stream { term_energy, term_force, total_force, total_energy, type_pair, of_i, of_j, charges, count };
+
 /// One domain's present batch of pairs, with the streams that all kinds of force use.
 template <class Real>
 class BatchRoom {
@@ -28,15 +30,14 @@ public:
         batch_ = {geometry, rows, hits_.data(), row_ends_.data(), 0, squared_distances_.data()};
         kernels.collect(batch_, list.rows(), squared_cutoff);
         stride_ = stream_stride(batch_.pair_count);
-        streams_.reset(stream_count * stride_);
+        streams_.reset(static_cast<std::size_t>(Stream::count) * stride_);
         return batch_.pair_count > 0;
     }
 
     const Batch<Real>& batch() const { return batch_; }
     std::size_t count() const { return batch_.pair_count; }
 
-    enum Stream { term_energy, term_force, total_force, total_energy, type_pair, of_i, of_j, charges, stream_count };
-    Real* stream(Stream which) { return streams_.data() + which * stride_; }
+    Real* stream(Stream which) { return streams_.data() + static_cast<std::size_t>(which) * stride_; }
 
     OperandRoom<Real> operands;
 
@@ -56,12 +57,18 @@ struct ForceSite {
     /// Copies the types and charges of a domain's new clusters.
     void label_atoms(int domain);
 
+    /// Makes the pairs in range the domain's batch. Returns whether there are any.
+    bool collect(int domain, const TileList& list, Span rows, Real squared_cutoff) {
+        return domains[domain].room.collect(kernels.tile, neighbourhood.geometry(domain), list, rows, squared_cutoff);
+    }
+
     /// Fills the stream of rows of a PairColumn for the domain's batch.
     const Real* type_pairs(int domain);
 
     struct alignas(cache_line) Domain {
         BatchRoom<Real> room;
         Totals totals;
+        std::int32_t density_past_table = no_atom;
     };
 
     const Kernels<Real>& kernels;
@@ -69,6 +76,7 @@ struct ForceSite {
     const Neighbourhood<Real>& neighbourhood;
     std::vector<Quad<Real>> spline_pieces;
     Field<Real, 1> types, charges;
+    Constant<Real> zero{0}, one{1};
 
     Fields wanted;
     std::vector<Domain> domains;

@@ -5,7 +5,14 @@ namespace brisk::cpu {
 template <class Real>
 Forces<Real>::Forces(const Kernels<Real>& kernels, Team& team, const System& system,
                      const Neighbourhood<Real>& neighbourhood)
-    : team_(team), site_(kernels, system, neighbourhood), pair_forces_(site_) {}
+    : team_(team), site_(kernels, system, neighbourhood), pair_forces_(site_) {
+    for (const EmbeddingLayer& layer : system.force_field.embedding_layers) {
+        embedding_forces_.emplace_back(site_, layer);
+    }
+    for (const ThreeBodyLayer& layer : system.force_field.three_body_layers) {
+        three_body_forces_.emplace_back(site_, layer);
+    }
+}
 
 template <class Real>
 template <class Visit>
@@ -22,17 +29,45 @@ void Forces<Real>::for_each_output(const Visit& visit) {
 template <class Real>
 void Forces<Real>::compute(Fields wanted, const std::function<void(int)>& prepare) {
     site_.wanted = wanted;
-    team_.for_each_domain([&](int domain) {
+    const auto start = [&](int domain) {
         prepare(domain);
         if (has_new_clusters_) {
             site_.label_atoms(domain);
         }
         site_.domains[domain].totals = {};
-        for_each_output([&](auto& output) { output.open(domain); });
-        pair_forces_.add(domain);
-        for_each_output([&](auto& output) { output.close(domain); });
-    });
+    };
+    if (embedding_forces_.empty()) {
+        team_.for_each_domain([&](int domain) {
+            start(domain);
+            add_all(domain);
+        });
+    } else {
+        team_.for_each_domain([&](int domain) {
+            start(domain);
+            std::ranges::for_each(embedding_forces_, [&](auto& layer) { layer.sum_densities(domain); });
+        });
+        team_.for_each_domain(
+            [&](int domain) { std::ranges::for_each(embedding_forces_, [&](auto& layer) { layer.embed(domain); }); });
+        team_.for_each_domain([&](int domain) { add_all(domain); });
+    }
     has_new_clusters_ = false;
+}
+
+template <class Real>
+void Forces<Real>::add_all(int domain) {
+    for_each_output([&](auto& output) { output.open(domain); });
+    for (EmbeddingForces<Real>& layer : embedding_forces_) {
+        layer.add(domain, &layer == &embedding_forces_.back() && site_.system.force_field.pair_layers.empty());
+    }
+    pair_forces_.add(domain);
+    for_each_output([&](auto& output) { output.close(domain); });
+
+    for (EmbeddingForces<Real>& layer : embedding_forces_) {
+        layer.add_embedding_energies(domain);
+    }
+    for (ThreeBodyForces<Real>& layer : three_body_forces_) {
+        layer.add(domain);
+    }
 }
 
 template <class Real>

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 
+#include "backend/cpu/embedding_forces.h"
 #include "backend/cpu/pair_forces.h"
+#include "backend/cpu/three_body_forces.h"
 
 namespace brisk::cpu {
 
@@ -25,10 +28,13 @@ public:
 private:
     template <class Visit>
     void for_each_output(const Visit& visit);
+    void add_all(int domain);
 
     Team& team_;
     ForceSite<Real> site_;
     PairForces<Real> pair_forces_;
+    std::deque<EmbeddingForces<Real>> embedding_forces_;
+    std::deque<ThreeBodyForces<Real>> three_body_forces_;
     bool has_new_clusters_ = true;
 };
 

@@ -17,12 +17,11 @@ double approach(const LongestMoves& moves) { return std::sqrt(moves.first) + std
 
 template <class Real>
 Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                                   const StepPlan& plan, bool needs_full_lists)
+                                   const StepPlan& plan)
     : kernels_(kernels),
       team_(team),
       system_(system),
       cutoff_(system.force_field.cutoff()),
-      needs_full_lists_(needs_full_lists),
       encoding_(cutoff_),
       atoms_(team, system, state),
       halos_(team.size()),
@@ -72,9 +71,10 @@ bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves) {
 
 template <class Real>
 void Neighbourhood<Real>::search() {
+    const bool needs_full_lists = !system_.force_field.three_body_layers.empty();
     grid_->sort(team_, atoms_);
     team_.for_each_domain([&](int domain) {
-        halos_[domain].survey(*grid_, atoms_, domain, cutoff_ + schedule_.search_skin(), needs_full_lists_);
+        halos_[domain].survey(*grid_, atoms_, domain, cutoff_ + schedule_.search_skin(), needs_full_lists);
         place(domain);
     });
     team_.for_each_domain([&](int domain) { make_lists(domain); });
@@ -175,7 +175,7 @@ std::vector<ListedPair> Neighbourhood<Real>::listed_pairs() const {
             for (const Tile& tile : list.row(row)) {
                 for (std::uint32_t bits = tile.pairs; bits != 0; bits &= bits - 1) {
                     const int i = std::countr_zero(bits) / cluster_size, j = std::countr_zero(bits) % cluster_size;
-                    const Vec3d separation = encoding_.separation(coordinates[row], i, coordinates[tile.cluster], j);
+                    const Vec3d separation = vec3_cast<double>(encoding_.separation(coordinates[row], i, coordinates[tile.cluster], j));
                     pairs.push_back({names[row][i], names[tile.cluster][j], separation});
                     pairs.push_back({names[tile.cluster][j], names[row][i], -separation});
                 }

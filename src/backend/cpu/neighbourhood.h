@@ -14,13 +14,13 @@ namespace brisk::cpu {
 template <class Real>
 class Neighbourhood {
 public:
-    /// `needs_full_lists` asks for DomainLists::behind.
     Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                  const StepPlan& plan, bool needs_full_lists);
+                  const StepPlan& plan);
 
     const Atoms& atoms() const { return atoms_; }
     std::span<const Halo> halos() const { return halos_; }
     const ListSchedule& schedule() const { return schedule_; }
+    const Encoding<Real>& encoding() const { return encoding_; }
     double unit() const { return encoding_.unit(); }
     const DomainLists<Real>& lists(int domain) const { return domains_[domain].lists; }
     Geometry<Real> geometry(int domain) const { return encoding_.geometry(domains_[domain].coordinates.data()); }
@@ -58,7 +58,6 @@ private:
     Team& team_;
     const System& system_;
     double cutoff_;
-    bool needs_full_lists_;
     Encoding<Real> encoding_;
 
     Atoms atoms_;

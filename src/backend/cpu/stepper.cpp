@@ -21,7 +21,7 @@ public:
           step_(state.step),
           moves_(domain_count) {
         between_forces_.insert(between_forces_.end(), plan.before_forces.begin(), plan.before_forces.end());
-        team_.assemble([&] { neighbourhood_.emplace(kernels, team_, system, state, plan, false); });
+        team_.assemble([&] { neighbourhood_.emplace(kernels, team_, system, state, plan); });
         forces_.emplace(kernels, team_, system, *neighbourhood_);
     }
 
@@ -39,7 +39,7 @@ public:
             for (std::int64_t taken = 0; taken < steps; ++taken) {
                 move(taken == 0 ? plan_.before_forces : between_forces_);
                 ++step_;
-                throw_first(&MotionResult::runaway, AtomFault::Kind::runaway);
+                throw_first(moves_, &MotionResult::runaway, AtomFault::Kind::runaway);
                 if (neighbourhood_->note_step(moves_)) {
                     neighbourhood_->search();
                     forces_->note_new_clusters();
@@ -77,7 +77,7 @@ private:
         });
         has_new_forces_ = false;
         seconds_.update += clock_.lap();
-        throw_first(&MotionResult::non_finite_force, AtomFault::Kind::non_finite_force);
+        throw_first(moves_, &MotionResult::non_finite_force, AtomFault::Kind::non_finite_force);
     }
 
     void compute_forces(Fields wanted) {
@@ -87,13 +87,15 @@ private:
                 seconds_.pruning += clock_.lap();
             }
         });
+        throw_first(forces_->site().domains, &ForceSite<Real>::Domain::density_past_table, AtomFault::Kind::density_past_table);
         has_new_forces_ = true;
         seconds_.forces += clock_.lap();
     }
 
-    void throw_first(std::int32_t MotionResult::*culprit, AtomFault::Kind kind) const {
+    template <class Result>
+    void throw_first(const std::vector<Result>& results, std::int32_t Result::*culprit, AtomFault::Kind kind) const {
         std::int32_t first = no_atom;
-        for (const MotionResult& result : moves_) {
+        for (const Result& result : results) {
             first = earlier_atom(first, result.*culprit);
         }
         if (first != no_atom) {

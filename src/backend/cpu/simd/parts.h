@@ -16,4 +16,7 @@ TileKernels<Real> tile_kernels();
 template <class Real>
 StreamKernels<Real> stream_kernels();
 
+template <class Real>
+ManyBodyKernels<Real> many_body_kernels();
+
 }  // namespace brisk::cpu::BRISK_ISA

@@ -21,4 +21,17 @@ HWY_INLINE auto parameters_at(const Operand<Real>* parameters, std::size_t index
     return load_parameters<Formula, StreamPack<Real>>([=](std::size_t k) { return load(parameters[k], index); });
 }
 
+/// Stores `formula(index, distance, term so far)` for each pack of a job.
+template <class Real, class Formula>
+void for_each_pack(const FormulaJob<Real>& shared_job, const Formula& formula) {
+    using P = StreamPack<Real>;
+    const FormulaJob<Real> job = shared_job;
+    for (std::size_t index = 0; index < job.count; index += P::size) {
+        const PairTerm<P> so_far{P::load(job.energies + index), P::load(job.forces_over_r + index)};
+        const PairTerm<P> term = formula(index, distance_from_squared(P::load(job.squared_distances + index)), so_far);
+        term.energy.store(job.energies + index);
+        term.force_over_r.store(job.forces_over_r + index);
+    }
+}
+
 }  // namespace brisk::cpu::BRISK_ISA

@@ -68,6 +68,12 @@ HWY_INLINE void add_to_i(TilePack<T> values, T* sums) {
     add_to_j(zero_unless(P::Flags::from_bits(diagonal), values), sums);
 }
 
+template <class T, int N>
+HWY_INLINE Tensor sum_of_lanes(const Symmetric<Pack<T, N>>& w) {
+    return {sum_of_lanes(w.xx), sum_of_lanes(w.yy), sum_of_lanes(w.zz),
+            sum_of_lanes(w.xy), sum_of_lanes(w.xz), sum_of_lanes(w.yz)};
+}
+
 /// a - b, in units of coordinates.
 template <int N>
 HWY_INLINE Pack<float, N> difference(const Pack<std::uint32_t, N>& a, const Pack<std::uint32_t, N>& b) {

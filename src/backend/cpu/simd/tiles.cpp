@@ -50,6 +50,16 @@ BRISK_KERNEL void mix(const Batch<Real>& batch, const Quad<Real>* atom_values, P
     pad_stream(stream, Real{0});
 }
 
+template <class Real>
+BRISK_KERNEL void number_pairs(const Batch<Real>& batch, std::uint32_t* numbers) {
+    const std::uint32_t hit_count = batch.row_ends[batch.rows.size() - 1];
+    for (std::uint32_t hit = 0; hit < hit_count; ++hit) {
+        const std::uint32_t pairs = batch.hits[hit].pairs;
+        store_picked(TilePack<std::uint32_t>::count_from(hit * tile_size), pairs, numbers);
+        numbers += count_bits(pairs);
+    }
+}
+
 /// Adds tiles of `Count` components to the sums of their j-atoms at once, and to those of the row's atoms at its end.
 template <class Real, int Count>
 class RowSums {
@@ -124,8 +134,7 @@ BRISK_KERNEL void spread_forces(const Batch<Real>& batch, const Real* forces_ove
     }
     Symmetric<P> w;
     spread([&w](const P& force_over_r, const Vec3<P>& r) { w += outer(r, force_over_r * r); });
-    *virial += {sum_of_lanes(w.xx), sum_of_lanes(w.yy), sum_of_lanes(w.zz),
-                sum_of_lanes(w.xy), sum_of_lanes(w.xz), sum_of_lanes(w.yz)};
+    *virial += sum_of_lanes(w);
 }
 
 template <class Real>
@@ -200,8 +209,7 @@ template <class Real>
 TileKernels<Real> tile_kernels() {
     return {sum_width<Real>,
             collect<Real>,
-            mix<Real>,
-            spread_forces<Real>,
+            mix<Real>, number_pairs<Real>, spread_forces<Real>,
             spread_virials<Real>,
             spread_scalars<Real>,
             lennard_jones_forces<Real>,

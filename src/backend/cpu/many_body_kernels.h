@@ -1,0 +1,62 @@
+#pragma once
+
+#include "backend/cpu/pair_kernels.h"
+
+namespace brisk {
+struct EmbeddingLayer;
+struct Totals;
+}  // namespace brisk
+
+namespace brisk::cpu {
+
+/// The order of the parameters in a FormulaJob for the pairs of an EmbeddingLayer.
+struct EmbeddingOperand {
+    enum { density_at_i, density_at_j, r_phi, squared_cutoff };
+};
+
+/// Each lane of a three-body job belongs to one centre atom.
+constexpr int centres_per_job = 16;
+
+/// The nth neighbour of each centre, or the centres themselves.
+template <class Real>
+struct alignas(64) LegRow {
+    using Lanes = Real[centres_per_job];
+
+    Lanes offset[3];  ///< From the centre.
+    Lanes type_pair, element;
+    Lanes force[3], energy[1], virial[6];  ///< The atom's share of the centre's terms.
+    Lanes scratch[7];
+};
+
+/// Parameters 4 k to 4 k + 3 of row r are quads[k * row_count + r]. A single row serves for all.
+template <class Real>
+struct ParameterRows {
+    const Quad<Real>* quads;
+    std::size_t row_count;
+};
+
+template <class Real>
+struct ThreeBodyJob {
+    ParameterRows<Real> pair_parameters, triplet_parameters;
+    Real element_count;
+    LegRow<Real>* rows;  ///< The centres, then their neighbours.
+    const std::uint32_t* leg_counts;
+    Totals* totals;  ///< Added to; may be null.
+    bool wants_atom_virials;
+};
+
+template <class Real>
+struct ManyBodyKernels {
+    using ThreeBody = void (*)(const ThreeBodyJob<Real>& job);
+
+    /// What the atoms of each pair lend each other. If the two are equal, so may the streams be.
+    void (*densities)(const EmbeddingLayer& layer, const FormulaJob<Real>& job, Real* at_i, Real* at_j);
+    /// A job over atoms: from densities to energies and slopes. Its one parameter is the table.
+    void (*embed)(const EmbeddingLayer& layer, const FormulaJob<Real>& job);
+    void (*embedded_pairs)(const EmbeddingLayer& layer, const FormulaJob<Real>& job, Operand<Real> slope_i,
+                           Operand<Real> slope_j);
+
+    const ThreeBody* three_body;  ///< As in ThreeBodyForm.
+};
+
+}  // namespace brisk::cpu
