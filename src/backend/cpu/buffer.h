@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
 #include <memory>
 #include <new>
 #include <type_traits>
 
-namespace brisk::cpu {
+#include "backend/cpu/cluster.h"
 
-constexpr std::size_t cache_line = 64;
+namespace brisk::cpu {
 
 /// An array that starts on a cache line and does not initialise what it adds. Growing it costs nothing until the
 /// threads that will use the memory touch it.

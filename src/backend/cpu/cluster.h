@@ -8,6 +8,7 @@
 
 namespace brisk::cpu {
 
+constexpr std::size_t cache_line = 64;
 constexpr int cluster_size = 4;
 constexpr int tile_size = cluster_size * cluster_size;
 
@@ -67,10 +68,17 @@ struct Tile {
     std::uint32_t pairs;  ///< Bit 4 i + j is set if those two slots interact.
 };
 
+/// Kernels fetch the clusters of the tile that is this far ahead, so lists must have room for that many more. In a
+/// large system the clusters of other layers have left the cache, and come in an order that the hardware cannot guess.
+constexpr std::size_t lookahead = 32;
+
 /// Row r holds the tiles of i-cluster r, from starts[r] up to starts[r + 1].
 struct TileRows {
     const std::size_t* starts;
     const Tile* tiles;
+
+    constexpr const Tile* begin(std::size_t row) const { return tiles + starts[row]; }
+    constexpr const Tile* end(std::size_t row) const { return tiles + starts[row + 1]; }
 };
 
 /// Half-open.

@@ -1,7 +1,5 @@
 #include "backend/cpu/column_table.h"
 
-#include "plan/precision.h"
-
 namespace brisk::cpu {
 
 template <class Real>
@@ -11,27 +9,38 @@ std::size_t ColumnTable<Real>::add(std::span<const PairColumn> columns) {
         if (column.is_uniform()) {
             sources_.push_back({true, constants_.size()});
             constants_.emplace_back(column[0]);
-            continue;
+        } else {
+            add_varying(column.values);
+            sources_.push_back({false, varying_count_++});
         }
-        const auto place = static_cast<int>(varying_count_ % cluster_size);
-        if (place == 0) {
-            tables_.emplace_back(column.values.size());
-        }
-        for (std::size_t row = 0; row < column.values.size(); ++row) {
-            tables_.back()[row][place] = static_cast<Real>(column.values[row]);
-        }
-        sources_.push_back({false, varying_count_++});
     }
     return first;
 }
 
 template <class Real>
-const Operand<Real>* ColumnTable<Real>::load(const StreamKernels<Real>& kernels, std::size_t count, const Real* rows,
-                                             OperandRoom<Real>& room) const {
+void ColumnTable<Real>::add_varying(const std::vector<double>& values) {
+    if (values.size() <= kernels_->short_column) {
+        short_columns_.emplace_back(values.begin(), values.end()).resize(kernels_->short_column);
+        return;
+    }
+    const auto place = static_cast<int>(varying_count_ % cluster_size);
+    if (place == 0) {
+        tables_.emplace_back(values.size());
+    }
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        tables_.back()[row][place] = static_cast<Real>(values[row]);
+    }
+}
+
+template <class Real>
+const Operand<Real>* ColumnTable<Real>::load(std::size_t count, const Real* rows, OperandRoom<Real>& room) const {
     const std::size_t stride = stream_stride(count);
-    room.streams.reset(tables_.size() * cluster_size * stride);
+    room.streams.reset((short_columns_.size() + tables_.size() * cluster_size) * stride);
+    for (std::size_t column = 0; column < short_columns_.size(); ++column) {
+        kernels_->pick(count, rows, short_columns_[column].data(), &room.streams[column * stride]);
+    }
     for (std::size_t table = 0; table < tables_.size(); ++table) {
-        kernels.look_up(count, rows, tables_[table].data(), &room.streams[table * cluster_size * stride], stride);
+        kernels_->look_up(count, rows, tables_[table].data(), &room.streams[table * cluster_size * stride], stride);
     }
     room.operands.clear();
     for (const Source& source : sources_) {
@@ -41,17 +50,7 @@ const Operand<Real>* ColumnTable<Real>::load(const StreamKernels<Real>& kernels,
     return room.operands.data();
 }
 
-template <class Real>
-PairColumn squared_cutoffs(PairColumn cutoffs) {
-    for (double& value : cutoffs.values) {
-        value = squared_cutoff(value, std::is_same_v<Real, float> ? Precision::mixed : Precision::full);
-    }
-    return cutoffs;
-}
-
 template class ColumnTable<float>;
 template class ColumnTable<double>;
-template PairColumn squared_cutoffs<float>(PairColumn cutoffs);
-template PairColumn squared_cutoffs<double>(PairColumn cutoffs);
 
 }  // namespace brisk::cpu

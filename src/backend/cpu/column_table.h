@@ -7,6 +7,7 @@
 #include "backend/cpu/buffer.h"
 #include "backend/cpu/kernels.h"
 #include "model/pair_layer.h"
+#include "plan/precision.h"
 
 namespace brisk::cpu {
 
@@ -34,29 +35,35 @@ struct OperandRoom {
     std::vector<Operand<Real>> operands;
 };
 
-/// Columns of parameters as kernels want them. Those that depend on the types lie side by side in rows of four, so
-/// that one load fetches four of them.
+/// Columns of parameters as kernels want them. Those that are too long for registers lie side by side in rows of four,
+/// so that one load fetches four of them.
 template <class Real>
 class ColumnTable {
 public:
-    /// Returns the index of the first one's operand.
+    explicit ColumnTable(const StreamKernels<Real>& kernels) : kernels_(&kernels) {}
+
+    /// All columns that vary must be equally long. Returns the index of the first one's operand.
     std::size_t add(std::span<const PairColumn> columns);
     std::size_t add(const PairColumn& column) { return add({&column, 1}); }
 
     bool is_uniform() const { return varying_count_ == 0; }
 
     /// The operands of `count` pairs, given a stream of their row numbers. They last until the room is used again.
-    const Operand<Real>* load(const StreamKernels<Real>& kernels, std::size_t count, const Real* rows,
+    const Operand<Real>* load(std::size_t count, const Real* rows,
                               OperandRoom<Real>& room) const;
 
 private:
+    void add_varying(const std::vector<double>& values);
+
     struct Source {
         bool is_uniform;
         std::size_t index;  ///< Among the constants, or among the columns that vary.
     };
 
+    const StreamKernels<Real>* kernels_;
     std::vector<Source> sources_;
     std::vector<Constant<Real>> constants_;
+    std::vector<std::vector<Real>> short_columns_;
     std::vector<std::vector<Quad<Real>>> tables_;
     std::size_t varying_count_ = 0;
 };
@@ -64,13 +71,25 @@ private:
 /// The distance between streams of `count` entries that share an array.
 constexpr std::size_t stream_stride(std::size_t count) { return (count / stream_padding + 2) * stream_padding; }
 
-/// The bound on r^2 for each cut-off.
 template <class Real>
-PairColumn squared_cutoffs(PairColumn cutoffs);
+Real squared_cutoff_in(double cutoff) {
+    return static_cast<Real>(squared_cutoff(cutoff, std::is_same_v<Real, float> ? Precision::mixed : Precision::full));
+}
+
+template <class Real>
+PairColumn squared_cutoffs(PairColumn cutoffs) {
+    std::ranges::transform(cutoffs.values, cutoffs.values.begin(), squared_cutoff_in<Real>);
+    return cutoffs;
+}
 
 template <class Real>
 Real longest_squared_cutoff(const PairColumn& cutoffs) {
-    return static_cast<Real>(squared_cutoffs<Real>({{std::ranges::max(cutoffs.values)}})[0]);
+    return squared_cutoff_in<Real>(std::ranges::max(cutoffs.values));
+}
+
+inline bool modifier_changes_force(const PairLayer& layer) {
+    return layer.modifier &&
+           std::visit([]<class Modifier>(const Modifier&) { return Modifier::changes_force; }, *layer.modifier);
 }
 
 }  // namespace brisk::cpu

@@ -81,13 +81,13 @@ void DomainLists<Real>::search_side(const SearchSite<Real>& site, Halo::Side sid
             const std::size_t count = site.kernels.find_near_boxes(boxes, links_.data(), links_.size(), cluster,
                                                                    box_radius, near_boxes_.data());
             list_candidates(row, count, side);
-            list.tiles.resize(list.starts[row] + count);
+            list.resize(list.starts[row] + count);
             const std::array<std::size_t, 2> starts{0, count};
             site.kernels.prune(geometry, {row, row + 1}, {starts.data(), candidates_.data()},
                                squared_radius<Real>(radius), &list.starts[row], list.tiles.data());
         }
     }
-    list.tiles.resize(list.starts[row]);
+    list.resize(list.starts[row]);
 }
 
 template <class Real>
@@ -166,10 +166,11 @@ void DomainLists<Real>::prune(const ListKernels<Real>& kernels, const Geometry<R
         const TileList& from = searched_[side];
         TileList& to = pruned_[side];
         if (!from.empty()) {
-            to.tiles.reset(from.tiles.size());
+            to.resize(0);
+            to.resize(from.tiles.size());
             kernels.prune(geometry, {0, from.row_count()}, from.rows(), squared_radius<Real>(radius), to.starts.data(),
                           to.tiles.data());
-            to.tiles.resize(to.starts[from.row_count()]);
+            to.resize(to.starts[from.row_count()]);
         }
     }
 }

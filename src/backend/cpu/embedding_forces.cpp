@@ -8,6 +8,8 @@ template <class Real>
 EmbeddingForces<Real>::EmbeddingForces(ForceSite<Real>& site, const EmbeddingLayer& layer)
     : site_(site),
       layer_(layer),
+      pair_columns_(site.kernels.stream),
+      embedding_column_(site.kernels.stream),
       squared_cutoff_(longest_squared_cutoff<Real>(layer.cutoff)),
       densities_(site.neighbourhood.halos(), site.kernels.tile, 1),
       energies_(site.neighbourhood.halos()),
@@ -30,7 +32,7 @@ template <class Visit>
 void EmbeddingForces<Real>::with_batch(int domain, const TileList& list, Span rows, const Visit& visit) {
     if (BatchRoom<Real>& room = site_.domains[domain].room; site_.collect(domain, list, rows, squared_cutoff_)) {
         const Real* type_pairs = pair_columns_.is_uniform() ? nullptr : site_.type_pairs(domain);
-        visit(pair_columns_.load(site_.kernels.stream, room.count(), type_pairs, room.operands));
+        visit(pair_columns_.load(room.count(), type_pairs, room.operands));
     }
 }
 
@@ -73,7 +75,7 @@ void EmbeddingForces<Real>::embed(int domain) {
     energies_.fit(domain);
     slopes_.fit(domain);
     const Operand<Real>* table =
-        embedding_column_.load(site_.kernels.stream, count, site_.types.values(domain), own.room.operands);
+        embedding_column_.load(count, site_.types.values(domain), own.room.operands);
     site_.kernels.many_body.embed(layer_, {count, densities, table, site_.spline_pieces.data(),
                                            energies_.values(domain), slopes_.values(domain)});
 }

@@ -32,7 +32,7 @@ void ForceSite<Real>::label_atoms(int domain) {
             }
         });
     };
-    if (system.force_field.type_count > 1) {
+    if (system.force_field.type_count > 1 || !system.charges.empty()) {
         label(types, system.types);
     }
     if (!system.charges.empty()) {

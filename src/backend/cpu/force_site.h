@@ -9,7 +9,7 @@
 namespace brisk::cpu {
 
 /// Small enough for a batch's streams to stay in the first-level cache.
-constexpr std::size_t tiles_per_batch = 192;
+inline const std::size_t tiles_per_batch = getenv("TB")?atoi(getenv("TB")):192;
 
 enum class Stream { term_energy, term_force, total_force, total_energy, type_pair, of_i, of_j, charges, count };
 
@@ -24,7 +24,7 @@ public:
         if (tile_count == 0) {
             return false;
         }
-        hits_.reset(tile_count);
+        hits_.reset(tile_count + lookahead);
         row_ends_.reset(rows.size());
         squared_distances_.reset(stream_stride(tile_count * tile_size));
         batch_ = {geometry, rows, hits_.data(), row_ends_.data(), 0, squared_distances_.data()};

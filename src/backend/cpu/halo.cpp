@@ -1,5 +1,6 @@
 #include "backend/cpu/halo.h"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <tuple>
@@ -50,6 +51,7 @@ Span clusters_between(const Grid& grid, const Segment& segment, double from, dou
 
 void Halo::isolate(const Atoms& atoms, int domain) {
     owned_ = atoms.owned_by(domain);
+    local_count_ = owned_.size();
     runs_.clear();
     owner_starts_.assign(atoms.domain_starts.size(), 0);
 }
@@ -128,32 +130,55 @@ void Halo::add_link(const Grid& grid, const Segment& home, Neighbour neighbour, 
     }
 }
 
+std::uint32_t Halo::request(const Neighbour& neighbour) {
+    const auto [a, b, c] = vec3_cast<std::size_t>(neighbour.image);
+    constexpr std::size_t odd = 0x9e3779b97f4a7c15;
+    const std::size_t hash = (((neighbour.segment * odd + a) * odd + b) * odd + c) * odd >> 32;
+    const Span& more = neighbour.link.clusters;
+    for (std::size_t probe = hash;; ++probe) {
+        std::uint32_t& entry = request_table_[probe & (request_table_.size() - 1)];
+        if (entry == 0) {
+            requests_.push_back({neighbour.segment, neighbour.image, more});
+            return entry = requests_.size();
+        }
+        if (Request& known = requests_[entry - 1]; known.segment == neighbour.segment && known.image == neighbour.image) {
+            known.clusters = {std::min(known.clusters.begin, more.begin), std::max(known.clusters.end, more.end)};
+            return entry;
+        }
+    }
+}
+
 void Halo::number_ghosts(const Grid& grid, const Atoms& atoms, int domain) {
-    ghost_neighbours_.clear();
+    requests_.clear();
+    request_table_.assign(std::bit_ceil(neighbours_.size() + 1), 0);
     for (Neighbour& neighbour : neighbours_) {
         if (neighbour.image != Vec3i{} || grid.segment(neighbour.segment).domain != domain) {
-            ghost_neighbours_.push_back(&neighbour);
+            neighbour.request = request(neighbour);
         }
     }
-    const auto identity = [](const Neighbour* n) { return std::tie(n->segment, n->image.x, n->image.y, n->image.z); };
-    std::ranges::sort(ghost_neighbours_, {}, identity);
-
-    for (auto first = ghost_neighbours_.begin(), last = first; first != ghost_neighbours_.end(); first = last) {
-        Span needed = (*first)->link.clusters;
-        for (; last != ghost_neighbours_.end() && identity(*last) == identity(*first); ++last) {
-            const Span& more = (*last)->link.clusters;
-            needed = {std::min(needed.begin, more.begin), std::max(needed.end, more.end)};
-        }
-        const std::size_t start = local_count();
-        std::for_each(first, last, [&](Neighbour* neighbour) { neighbour->link.to_local = start - needed.begin; });
-        const int owner = grid.segment((*first)->segment).domain;
-        runs_.push_back({.owner = owner,
-                         .source = needed.begin - atoms.domain_starts[owner],
-                         .local = {start, start + needed.size()},
-                         .shift = atoms.box.span(vec3_cast<double>((*first)->image))});
-        ++owner_starts_[owner + 1];
+    for (const Request& wanted : requests_) {
+        ++owner_starts_[grid.segment(wanted.segment).domain + 1];
     }
     std::inclusive_scan(owner_starts_.begin(), owner_starts_.end(), owner_starts_.begin());
+
+    // Ghosts are numbered in the order in which rows will need them, and their runs are stored by owner.
+    runs_.resize(requests_.size());
+    std::vector<std::size_t> next_run = owner_starts_;
+    for (Request& wanted : requests_) {
+        const int owner = grid.segment(wanted.segment).domain;
+        wanted.first_local = local_count_;
+        local_count_ += wanted.clusters.size();
+        runs_[next_run[owner]++] = {.owner = owner,
+                                    .source = wanted.clusters.begin - atoms.domain_starts[owner],
+                                    .local = {wanted.first_local, local_count_},
+                                    .shift = atoms.box.span(vec3_cast<double>(wanted.image))};
+    }
+    for (Neighbour& neighbour : neighbours_) {
+        if (neighbour.request != 0) {
+            const Request& wanted = requests_[neighbour.request - 1];
+            neighbour.link.to_local = wanted.first_local - wanted.clusters.begin;
+        }
+    }
 }
 
 }  // namespace brisk::cpu

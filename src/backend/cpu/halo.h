@@ -30,7 +30,7 @@ public:
 
     bool has_both_sides() const { return both_sides_; }
     std::size_t owned_count() const { return owned_.size(); }
-    std::size_t local_count() const { return runs_.empty() ? owned_count() : runs_.back().local.end; }
+    std::size_t local_count() const { return local_count_; }
     std::span<const GhostRun> runs() const { return runs_; }
     std::span<const GhostRun> runs_from(int owner) const {
         return runs().subspan(owner_starts_[owner], owner_starts_[owner + 1] - owner_starts_[owner]);
@@ -59,18 +59,30 @@ private:
         std::size_t segment;
         Vec3i image;
         Side side;
+        std::uint32_t request = 0;  ///< Its index plus one, for a ghost.
+    };
+
+    /// The part of an image of a segment that any of the domain's segments needs.
+    struct Request {
+        std::size_t segment;
+        Vec3i image;
+        Span clusters;
+        std::size_t first_local = 0;
     };
 
     void add_neighbours(const Grid& grid, std::size_t index, const Vec3i& image, const Vec3d& shift);
     void add_link(const Grid& grid, const Segment& home, Neighbour neighbour, const Vec3d& shift);
+    std::uint32_t request(const Neighbour& neighbour);
     void number_ghosts(const Grid& grid, const Atoms& atoms, int domain);
 
     Span owned_;
+    std::size_t local_count_ = 0;
     double radius_ = 0;
     bool both_sides_ = false;
     std::vector<Neighbour> neighbours_;
     std::vector<std::size_t> neighbour_starts_;  ///< For each segment of the domain.
-    std::vector<Neighbour*> ghost_neighbours_;
+    std::vector<Request> requests_;
+    std::vector<std::uint32_t> request_table_;  ///< Open addressing; holds indices plus one.
     std::vector<GhostRun> runs_;
     std::vector<std::size_t> owner_starts_;
 };

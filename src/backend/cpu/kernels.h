@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "backend/cpu/cluster.h"
+#include "backend/cpu/fused_kernels.h"
 #include "backend/cpu/many_body_kernels.h"
 #include "backend/cpu/pair_kernels.h"
 #include "physics/number.h"
@@ -96,6 +97,7 @@ struct Kernels {
     ListKernels<Real> list;
     TileKernels<Real> tile;
     StreamKernels<Real> stream;
+    FusedKernels<Real> fused;
     ManyBodyKernels<Real> many_body;
 };
 

@@ -19,7 +19,7 @@ constexpr int centres_per_job = 16;
 
 /// The nth neighbour of each centre, or the centres themselves.
 template <class Real>
-struct alignas(64) LegRow {
+struct alignas(cache_line) LegRow {
     using Lanes = Real[centres_per_job];
 
     Lanes offset[3];  ///< From the centre.

@@ -166,9 +166,9 @@ std::vector<ListedPair> Neighbourhood<Real>::listed_pairs() const {
     std::vector<ListedPair> pairs;
     std::vector<Quad<std::int32_t>> names;
     for (int domain = 0; domain < team_.size(); ++domain) {
-        names.clear();
+        names.resize(halos_[domain].local_count());
         halos_[domain].for_each_cluster(
-            atoms_, [&](std::size_t /*local*/, std::size_t source) { names.push_back(atoms_.clusters[source].atom); });
+            atoms_, [&](std::size_t local, std::size_t source) { names[local] = atoms_.clusters[source].atom; });
         const Buffer<Coordinates<Real>>& coordinates = domains_[domain].coordinates;
         const TileList& list = lists(domain).half();
         for (std::size_t row = 0; row < list.row_count(); ++row) {

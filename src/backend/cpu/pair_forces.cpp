@@ -3,25 +3,12 @@
 #include <algorithm>
 
 namespace brisk::cpu {
-namespace {
-
-bool modifier_changes_force(const PairLayer& layer) {
-    return layer.modifier &&
-           std::visit([]<class Modifier>(const Modifier&) { return Modifier::changes_force; }, *layer.modifier);
-}
-
-bool is_uniform_lennard_jones(const PairLayer& layer) {
-    return std::holds_alternative<LennardJones>(layer.form) && !modifier_changes_force(layer) &&
-           std::ranges::all_of(layer.parameters, &PairColumn::is_uniform);
-}
-
-}  // namespace
 
 template <class Real>
-PairForces<Real>::PairForces(ForceSite<Real>& site) : site_(site) {
+PairForces<Real>::PairForces(ForceSite<Real>& site) : site_(site), fused_(site) {
     const std::vector<PairLayer>& models = site.system.force_field.pair_layers;
     for (const PairLayer& model : models) {
-        Layer& layer = layers_.emplace_back(Layer{&model, model.acts_on_charges(), model.acts_on_excluded_pairs()});
+        Layer& layer = layers_.emplace_back(Layer{&model, model.acts_on_charges(), model.acts_on_excluded_pairs(), ColumnTable<Real>(site.kernels.stream)});
         layer.columns.add(model.parameters);
         layer.modifier_parameters = layer.columns.add(model.modifier_parameters);
         layer.squared_cutoff = layer.columns.add(squared_cutoffs<Real>(model.cutoff));
@@ -33,11 +20,6 @@ PairForces<Real>::PairForces(ForceSite<Real>& site) : site_(site) {
         needs_charges_ |= layer.acts_on_charges;
     }
     has_lone_term_ = models.size() == 1 && !needs_charges_ && models[0].cutoff.is_uniform();
-    if (has_lone_term_ && is_uniform_lennard_jones(models[0])) {
-        for (const PairColumn& column : models[0].parameters) {
-            lennard_jones_.push_back(column[0]);
-        }
-    }
 }
 
 template <class Real>
@@ -53,11 +35,10 @@ void PairForces<Real>::add(int domain) {
         return;
     }
     const TileList& list = lists.half();
-    const bool is_fused = !lennard_jones_.empty() && !site_.wanted.needs_energy();
+    const bool is_fused = fused_.is_available() && !site_.wanted.needs_energy();
     list.for_each_batch(is_fused ? 4 * tiles_per_batch : tiles_per_batch, [&](Span rows) {
         if (is_fused) {
-            site_.kernels.tile.lennard_jones_forces(site_.neighbourhood.geometry(domain), rows, list.rows(),
-                                                    squared_cutoff_, lennard_jones_.data(), site_.forces.sums(domain));
+            fused_.add(domain, list, rows);
         } else {
             add_batch(domain, list, rows, std::nullopt);
         }
@@ -96,7 +77,7 @@ template <class Real>
 void PairForces<Real>::add_layer(const Layer& layer, std::optional<int> special, BatchRoom<Real>& room, TermSum<Real>& sum) const {
     const StreamKernels<Real>& kernels = site_.kernels.stream;
     const PairLayer& model = *layer.model;
-    const Operand<Real>* operands = layer.columns.load(kernels, room.count(), room.stream(Stream::type_pair), room.operands);
+    const Operand<Real>* operands = layer.columns.load(room.count(), room.stream(Stream::type_pair), room.operands);
     FormulaJob<Real> job = sum.job(operands);
     kernels.forms[model.form.index()](job);
     if (model.modifier && (site_.wanted.needs_energy() || modifier_changes_force(model))) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "backend/cpu/fused_forces.h"
 #include "backend/cpu/term_sum.h"
 
 namespace brisk::cpu {
@@ -31,12 +32,12 @@ private:
     void add_layer(const Layer& layer, std::optional<int> special, BatchRoom<Real>& room, TermSum<Real>& sum) const;
 
     ForceSite<Real>& site_;
+    FusedForces<Real> fused_;
     std::vector<Layer> layers_;
     Real squared_cutoff_ = 0;
     bool needs_types_ = false;
     bool needs_charges_ = false;
     bool has_lone_term_ = false;
-    std::vector<double> lennard_jones_;  ///< Its parameters, if the forces are just that and the same for all types.
 };
 
 }  // namespace brisk::cpu

@@ -64,10 +64,6 @@ struct TileKernels {
     void (*spread_virials)(const Batch<Real>& batch, const Real* forces_over_r, Real* sums);
     void (*spread_scalars)(const Batch<Real>& batch, const Real* for_i, const Real* for_j, Real* sums);
 
-    /// All stages in one loop. Only for a formula this cheap does that beat the dense stream.
-    void (*lennard_jones_forces)(const Geometry<Real>& geometry, Span rows, TileRows list, Real squared_cutoff,
-                                 const double* parameters, Real* sums);
-
     /// Narrows `count` sums, scales them and leaves zeros behind.
     void (*drain)(Real* sums, std::size_t count, Real scale, Quad<Real>* totals);
 };
@@ -83,6 +79,10 @@ struct StreamKernels {
 
     /// Turns a stream of row numbers into four streams, `stride` apart, of the entries in those rows.
     void (*look_up)(std::size_t count, const Real* rows, const Quad<Real>* table, Real* streams, std::size_t stride);
+
+    /// The same for one column of `short_column` entries, which is held in registers.
+    void (*pick)(std::size_t count, const Real* rows, const Real* column, Real* stream);
+    std::size_t short_column;
 
     /// totals = so_far + weight * values where the pair is in range. Returns the sum of what was added.
     double (*accumulate)(std::size_t count, const Real* squared_distances, Operand<Real> squared_cutoff,

@@ -19,9 +19,14 @@ struct TileList {
         tiles.reset(0);
     }
 
+    void resize(std::size_t tile_count) {
+        tiles.resize(tile_count + lookahead);
+        tiles.resize(tile_count);
+    }
+
     /// Rows must be filled in rising order, and each one ended.
     void append(const Tile& tile) {
-        tiles.resize(tiles.size() + 1);
+        resize(tiles.size() + 1);
         tiles[tiles.size() - 1] = tile;
     }
     void end_row(std::size_t row) { starts[row + 1] = tiles.size(); }

@@ -69,7 +69,7 @@ BRISK_KERNEL void prune(const Geometry<Real>& geometry, Span rows, TileRows from
     Tile* kept = tiles + starts[0];
     for (std::size_t index = 0; index < rows.size(); ++index) {
         const RowAtoms<Real> row(geometry, rows.begin + index);
-        for (const Tile *next = from.tiles + from.starts[index], *end = from.tiles + from.starts[index + 1];
+        for (const Tile *next = from.begin(index), *end = from.end(index);
              next != end; ++next) {
             const Tile tile = *next;
             *kept = tile;

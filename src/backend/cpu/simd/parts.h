@@ -17,6 +17,9 @@ template <class Real>
 StreamKernels<Real> stream_kernels();
 
 template <class Real>
+FusedKernels<Real> fused_kernels();
+
+template <class Real>
 ManyBodyKernels<Real> many_body_kernels();
 
 }  // namespace brisk::cpu::BRISK_ISA

@@ -48,6 +48,29 @@ BRISK_KERNEL void look_up(std::size_t count, const Real* rows, const Quad<Real>*
 }
 
 template <class Real>
+using ShortColumn = Pack<Real, 2 * register_lanes<Real>>;
+
+template <class Real>
+BRISK_KERNEL void pick(std::size_t count, const Real* rows, const Real* entries, Real* stream) {
+    using P = Pack<Real, register_lanes<Real>>;
+    using Whole = Pack<hwy::MakeSigned<Real>, P::size>;
+    const auto column = ShortColumn<Real>::load(entries);
+    for (std::size_t index = 0; index < count; index += StreamPack<Real>::size) {
+        BRISK_UNROLL
+        for (std::size_t at = index; at < index + StreamPack<Real>::size; at += P::size) {
+            const P row = P::load(rows + at);
+            // The sum has the row number in its lowest bits.
+            const Whole bits = reinterpret<typename Whole::Value>(row + (P::is_single() ? 0x1p23 : 0x1p52));
+            const auto lanes = hn::IndicesFromVec(P::tag, (bits & Whole::broadcast(P::size - 1)).part[0]);
+            const auto from = [&](int part) {
+                return generate<P>([&](std::size_t) { return hn::TableLookupLanes(column.part[part], lanes); });
+            };
+            select(row < double{P::size}, from(0), from(1)).store(stream + at);
+        }
+    }
+}
+
+template <class Real>
 BRISK_KERNEL double accumulate(std::size_t count, const Real* squared_distances, Operand<Real> squared_cutoff,
                                Operand<Real> weight, const Real* values, Operand<Real> so_far, Real* totals) {
     using P = StreamPack<Real>;
@@ -86,7 +109,7 @@ StreamKernels<Real> stream_kernels() {
             Registry<Real, PairModifier>::as_modifiers(),
             scale<Real, false>,
             scale<Real, true>,
-            look_up<Real>,
+            look_up<Real>, pick<Real>, ShortColumn<Real>::size,
             accumulate<Real>};
 }
 

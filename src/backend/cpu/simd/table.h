@@ -29,7 +29,7 @@ public:
     /// `index` holds whole numbers.
     HWY_INLINE Cubic<P> piece(const P& index) const {
         std::int32_t indices[P::size];
-        convert<std::int32_t>(index).store(indices);
+        convert<std::int32_t>(index * double{sizeof(Quad<Real>) / address_scale}).store(indices);
         // Reading them from memory is cheaper than the extractions that the compiler would choose.
         asm("" : "+m"(indices));
         Cubic<P> columns;
@@ -43,6 +43,8 @@ public:
 
 private:
     using Register = hn::Vec<typename P::Tag>;
+    /// The largest factor that an address can apply to an index for free.
+    static constexpr std::size_t address_scale = 8;
     static constexpr std::size_t block_lanes = 16 / sizeof(Real);
 
     HWY_INLINE void transpose(const std::int32_t* indices, Register& c0, Register& c1, Register& c2,
@@ -50,7 +52,7 @@ private:
         // Block k comes from the row that lane `lane` of block k wants.
         const auto rows = [&](std::size_t lane, std::size_t column) {
             return load_blocks(P::tag,
-                               [&](std::size_t k) { return rows_[indices[k * block_lanes + lane]].lane + column; });
+                               [&](std::size_t k) { return rows_->lane + std::size_t{static_cast<std::uint32_t>(indices[k * block_lanes + lane])} * (address_scale / sizeof(Real)) + column; });
         };
         if constexpr (P::is_single()) {
             Register low02, high02, low13, high13;

@@ -96,6 +96,8 @@ public:
           squared_unit_(P::broadcast(geometry.squared_unit)),
           i_{along_i(coordinates_[row].x), along_i(coordinates_[row].y), along_i(coordinates_[row].z)} {}
 
+    HWY_INLINE void prefetch(std::size_t cluster) const { __builtin_prefetch(coordinates_ + cluster); }
+
     /// x_i - x_j, in units of coordinates.
     HWY_INLINE Vec3<P> separation(std::size_t cluster) const {
         const Coordinates<Real>& j = coordinates_[cluster];
@@ -110,6 +112,49 @@ private:
     const Coordinates<Real>* coordinates_;
     P squared_unit_;
     Vec3<TilePack<Coordinate<Real>>> i_;
+};
+
+/// Adds tiles of `Count` components to the sums of their j-atoms at once, and to those of the row's atoms at its end.
+template <class Real, int Count>
+class RowSums {
+public:
+    using P = TilePack<Real>;
+
+    explicit RowSums(Real* sums) : sums_(sums) {}
+
+    void add(std::size_t cluster, int component, const P& for_i, const P& for_j) {
+        row_[component] += for_i;
+        add_to_j(for_j, at(cluster, component));
+    }
+
+    void add_forces(std::size_t cluster, const P& force_over_r, const Vec3<P>& separation) {
+        const P reaction = -force_over_r;
+        add(cluster, 0, force_over_r * separation.x, reaction * separation.x);
+        add(cluster, 1, force_over_r * separation.y, reaction * separation.y);
+        add(cluster, 2, force_over_r * separation.z, reaction * separation.z);
+    }
+
+    void prefetch(std::size_t cluster) const {
+        BRISK_UNROLL
+        for (std::size_t offset = 0; offset < Count * sum_width<Real>; offset += cache_line / sizeof(Real)) {
+            __builtin_prefetch(at(cluster, 0) + offset);
+        }
+    }
+
+    void finish(std::size_t row) const {
+        BRISK_UNROLL
+        for (int component = 0; component < Count; ++component) {
+            add_to_i(row_[component], at(row, component));
+        }
+    }
+
+private:
+    Real* at(std::size_t cluster, int component) const {
+        return sums_ + (cluster * Count + component) * sum_width<Real>;
+    }
+
+    Real* sums_;
+    P row_[Count]{};
 };
 
 }  // namespace brisk::cpu::BRISK_ISA

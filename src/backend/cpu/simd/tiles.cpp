@@ -1,8 +1,6 @@
-#include "backend/cpu/simd/pack_math.h"
 #include "backend/cpu/simd/parts.h"
 #include "backend/cpu/simd/selection.h"
 #include "backend/cpu/simd/tile.h"
-#include "physics/pair/lennard_jones.h"
 
 namespace brisk::cpu::BRISK_ISA {
 namespace {
@@ -19,9 +17,10 @@ BRISK_KERNEL void collect(Batch<Real>& batch, TileRows list, Real squared_cutoff
     Real* stream = batch.squared_distances;
     for (std::size_t index = batch.rows.begin; index < batch.rows.end; ++index) {
         const RowAtoms<Real> row(batch.geometry, index);
-        for (const Tile *tile = list.tiles + list.starts[index], *end = list.tiles + list.starts[index + 1];
+        for (const Tile *tile = list.begin(index), *end = list.end(index);
              tile != end; ++tile) {
             const std::uint32_t cluster = tile->cluster;
+            row.prefetch(tile[lookahead].cluster);
             const auto squared = row.squared_distance(row.separation(cluster));
             const std::uint32_t pairs = (squared < limit).bits() & tile->pairs;
             store_picked(squared, pairs, stream);
@@ -60,42 +59,6 @@ BRISK_KERNEL void number_pairs(const Batch<Real>& batch, std::uint32_t* numbers)
     }
 }
 
-/// Adds tiles of `Count` components to the sums of their j-atoms at once, and to those of the row's atoms at its end.
-template <class Real, int Count>
-class RowSums {
-public:
-    using P = TilePack<Real>;
-
-    explicit RowSums(Real* sums) : sums_(sums) {}
-
-    void add(std::size_t cluster, int component, const P& for_i, const P& for_j) {
-        row_[component] += for_i;
-        add_to_j(for_j, at(cluster, component));
-    }
-
-    void add_forces(std::size_t cluster, const P& force_over_r, const Vec3<P>& separation) {
-        const P reaction = -force_over_r;
-        add(cluster, 0, force_over_r * separation.x, reaction * separation.x);
-        add(cluster, 1, force_over_r * separation.y, reaction * separation.y);
-        add(cluster, 2, force_over_r * separation.z, reaction * separation.z);
-    }
-
-    void finish(std::size_t row) const {
-        BRISK_UNROLL
-        for (int component = 0; component < Count; ++component) {
-            add_to_i(row_[component], at(row, component));
-        }
-    }
-
-private:
-    Real* at(std::size_t cluster, int component) const {
-        return sums_ + (cluster * Count + component) * sum_width<Real>;
-    }
-
-    Real* sums_;
-    P row_[Count]{};
-};
-
 /// Calls `add(row atoms, row sums, hit, the hit's place in the streams)` for each hit.
 template <int Count, class Real, class Add>
 void for_each_hit(const Batch<Real>& batch, Real* sums, const Add& add) {
@@ -110,6 +73,7 @@ void for_each_hit(const Batch<Real>& batch, Real* sums, const Add& add) {
         RowSums<Real, Count> row_sums(sums);
         for (; next != end; ++next) {
             const Hit hit = *next;
+            row_sums.prefetch(next[lookahead].cluster);
             add(row, row_sums, hit, place);
             place += count_bits(hit.pairs);
         }
@@ -159,28 +123,6 @@ BRISK_KERNEL void spread_scalars(const Batch<Real>& batch, const Real* for_i, co
     });
 }
 
-template <class Real>
-BRISK_KERNEL void lennard_jones_forces(const Geometry<Real>& geometry, Span rows, TileRows list, Real squared_cutoff,
-                                       const double* parameters, Real* sums) {
-    using P = TilePack<Real>;
-    const P limit = P::broadcast(squared_cutoff);
-    const auto p = load_parameters<LennardJones, P>([parameters](std::size_t index) { return P(parameters[index]); });
-    for (std::size_t index = rows.begin; index < rows.end; ++index) {
-        const RowAtoms<Real> row(geometry, index);
-        RowSums<Real, 3> row_sums(sums);
-        for (const Tile *tile = list.tiles + list.starts[index], *end = list.tiles + list.starts[index + 1];
-             tile != end; ++tile) {
-            const std::size_t cluster = tile->cluster;
-            const Vec3<P> separation = row.separation(cluster);
-            const P squared = row.squared_distance(separation);
-            const P force_over_r = LennardJones::evaluate(distance_from_squared(squared), p).force_over_r;
-            const auto in_range = P::Flags::from_bits(tile->pairs) & (squared < limit);
-            row_sums.add_forces(cluster, zero_unless(in_range, force_over_r), separation);
-        }
-        row_sums.finish(index);
-    }
-}
-
 /// Adds the halves of a register until a cluster's width is left.
 template <class Tag>
 auto fold_halves(Tag /*tag*/, hn::Vec<Tag> values) {
@@ -212,7 +154,7 @@ TileKernels<Real> tile_kernels() {
             mix<Real>, number_pairs<Real>, spread_forces<Real>,
             spread_virials<Real>,
             spread_scalars<Real>,
-            lennard_jones_forces<Real>,
+            
             drain<Real>};
 }
 
