@@ -45,7 +45,7 @@ public:
     }
 
     P operator()(const Distance<P>& r, std::size_t cluster, const P::Flags& listed) const {
-        const auto types = convert<std::int32_t>(along_j(types_[cluster]));
+        const auto types = small_integer(along_j(types_[cluster]));
         const auto first_of_block = hn::AndNot(hn::Set(types.tag, cluster_size - 1), hn::Iota(types.tag, 0));
         const auto lanes = hn::IndicesFromVec(P::tag, hn::Add(first_of_block, types.part[0]));
         const auto look_up = [&](std::size_t column) {

@@ -60,8 +60,19 @@ struct Condition : Layout<T, N> {
     /// Lane 0 is the lowest bit.
     HWY_INLINE static Condition from_bits(std::uint32_t bits) {
         return generate<Condition>([bits](std::size_t lane) {
-            const std::uint64_t shifted = bits >> lane;
-            return hn::LoadMaskBits(L::tag, reinterpret_cast<const std::uint8_t*>(&shifted));
+            if constexpr (HWY_TARGET <= HWY_AVX3) {
+                const std::uint64_t shifted = bits >> lane;
+                return hn::LoadMaskBits(L::tag, reinterpret_cast<const std::uint8_t*>(&shifted));
+            } else {
+                // All parts share one broadcast.
+                const hn::RebindToUnsigned<typename L::Tag> whole;
+                hn::TFromD<decltype(whole)> lane_bits[L::width];
+                BRISK_UNROLL
+                for (std::size_t k = 0; k < L::width; ++k) {
+                    lane_bits[k] = 1U << (lane + k);
+                }
+                return hn::RebindMask(L::tag, hn::TestBit(hn::Set(whole, bits), hn::LoadU(whole, lane_bits)));
+            }
         });
     }
 
@@ -92,6 +103,15 @@ struct Pack : Layout<T, N> {
     hn::Vec<typename L::Tag> part[L::parts];
 
     Pack() = default;
+    // g++ makes the implicit copies through memory, in pieces that stall the load that follows.
+    HWY_INLINE Pack(const Pack& other) { *this = other; }
+    HWY_INLINE Pack& operator=(const Pack& other) {
+        BRISK_UNROLL
+        for (std::size_t k = 0; k < L::parts; ++k) {
+            part[k] = other.part[k];
+        }
+        return *this;
+    }
     HWY_INLINE Pack(double value) : Pack(broadcast(static_cast<T>(value))) {}
 
     static constexpr bool is_single() { return std::is_same_v<T, float>; }
@@ -129,9 +149,8 @@ struct Pack : Layout<T, N> {
     BRISK_LANEWISE(Flags, operator!=, Ne)
 #undef BRISK_LANEWISE
 
-    HWY_INLINE friend Pack operator-(const Pack& a) {
-        return map<Pack>([](auto x) { return hn::Neg(x); }, a);
-    }
+    /// Unlike a flip of the sign bit, this can be folded into the next operation.
+    HWY_INLINE friend Pack operator-(const Pack& a) { return -1.0 * a; }
     HWY_INLINE Pack& operator+=(const Pack& b) { return *this = *this + b; }
     HWY_INLINE Pack& operator-=(const Pack& b) { return *this = *this - b; }
 
@@ -201,6 +220,13 @@ HWY_INLINE Pack<To, N> convert(const Pack<From, N>& from) {
 template <class To, class From, int N>
 HWY_INLINE Pack<To, N> reinterpret(const Pack<From, N>& from) {
     return map<Pack<To, N>>([](auto x) { return hn::BitCast(Pack<To, N>::tag, x); }, from);
+}
+
+/// A small whole number as an integer. This takes fewer instructions than `convert`, which must mind overflow.
+template <class T, int N>
+HWY_INLINE Pack<hwy::MakeSigned<T>, N> small_integer(const Pack<T, N>& whole) {
+    const Pack<T, N> no_fraction_left = whole.is_single() ? 0x1p23 : 0x1p52;
+    return reinterpret<hwy::MakeSigned<T>>(whole + no_fraction_left) - reinterpret<hwy::MakeSigned<T>>(no_fraction_left);
 }
 
 }  // namespace brisk::cpu::BRISK_ISA

@@ -59,9 +59,7 @@ BRISK_KERNEL void pick(std::size_t count, const Real* rows, const Real* entries,
         BRISK_UNROLL
         for (std::size_t at = index; at < index + StreamPack<Real>::size; at += P::size) {
             const P row = P::load(rows + at);
-            // The sum has the row number in its lowest bits.
-            const Whole bits = reinterpret<typename Whole::Value>(row + (P::is_single() ? 0x1p23 : 0x1p52));
-            const auto lanes = hn::IndicesFromVec(P::tag, (bits & Whole::broadcast(P::size - 1)).part[0]);
+            const auto lanes = hn::IndicesFromVec(P::tag, (small_integer(row) & Whole::broadcast(P::size - 1)).part[0]);
             const auto from = [&](int part) {
                 return generate<P>([&](std::size_t) { return hn::TableLookupLanes(column.part[part], lanes); });
             };

@@ -128,10 +128,10 @@ public:
     }
 
     void add_forces(std::size_t cluster, const P& force_over_r, const Vec3<P>& separation) {
-        const P reaction = -force_over_r;
-        add(cluster, 0, force_over_r * separation.x, reaction * separation.x);
-        add(cluster, 1, force_over_r * separation.y, reaction * separation.y);
-        add(cluster, 2, force_over_r * separation.z, reaction * separation.z);
+        const Vec3<P> force = force_over_r * separation;
+        add(cluster, 0, force.x, -force.x);
+        add(cluster, 1, force.y, -force.y);
+        add(cluster, 2, force.z, -force.z);
     }
 
     void prefetch(std::size_t cluster) const {
