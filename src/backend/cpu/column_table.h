@@ -49,8 +49,7 @@ public:
     bool is_uniform() const { return varying_count_ == 0; }
 
     /// The operands of `count` pairs, given a stream of their row numbers. They last until the room is used again.
-    const Operand<Real>* load(std::size_t count, const Real* rows,
-                              OperandRoom<Real>& room) const;
+    const Operand<Real>* load(std::size_t count, const Real* rows, OperandRoom<Real>& room) const;
 
 private:
     void add_varying(const std::vector<double>& values);

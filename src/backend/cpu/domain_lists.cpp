@@ -144,7 +144,7 @@ double DomainLists<Real>::separate_tile(const SearchSite<Real>& site, std::size_
             continue;
         }
         const Vec3<Real> separation = site.encoding.separation(site.coordinates[row], partner.slot_i,
-                                                          site.coordinates[tile.cluster], partner.slot_j);
+                                                               site.coordinates[tile.cluster], partner.slot_j);
         const double depth = depth_in_nearest_cell(site.atoms.box, heights, vec3_cast<double>(separation));
         slack = std::min(slack, std::abs(depth));
         if (depth >= 0) {

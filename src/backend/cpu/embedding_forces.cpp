@@ -74,8 +74,7 @@ void EmbeddingForces<Real>::embed(int domain) {
     }
     energies_.fit(domain);
     slopes_.fit(domain);
-    const Operand<Real>* table =
-        embedding_column_.load(count, site_.types.values(domain), own.room.operands);
+    const Operand<Real>* table = embedding_column_.load(count, site_.types.values(domain), own.room.operands);
     site_.kernels.many_body.embed(layer_, {count, densities, table, site_.spline_pieces.data(),
                                            energies_.values(domain), slopes_.values(domain)});
 }
@@ -93,8 +92,8 @@ void EmbeddingForces<Real>::add(int domain, bool is_last) {
         TermSum<Real> sum(site_, domain, layer_.cutoff.is_uniform());
         if (layer_.density_at_i.is_uniform()) {
             // With one density function only the sum of the slopes matters.
-            site_.kernels.many_body.embedded_pairs(layer_, sum.job(operands),
-                                                   slopes({.first = 1, .second = 1}, Stream::of_i), site_.zero.operand());
+            site_.kernels.many_body.embedded_pairs(
+                layer_, sum.job(operands), slopes({.first = 1, .second = 1}, Stream::of_i), site_.zero.operand());
         } else {
             site_.kernels.many_body.embedded_pairs(layer_, sum.job(operands), slopes({.first = 1}, Stream::of_i),
                                                    slopes({.second = 1}, Stream::of_j));

@@ -36,9 +36,7 @@ public:
         }
     }
 
-    Geometry<Real> geometry(const Coordinates<Real>* coordinates) const {
-        return {coordinates, unit_ * unit_};
-    }
+    Geometry<Real> geometry(const Coordinates<Real>* coordinates) const { return {coordinates, unit_ * unit_}; }
 
 private:
     static constexpr bool is_fixed_point = std::is_integral_v<Coordinate<Real>>;

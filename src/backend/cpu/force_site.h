@@ -9,7 +9,7 @@
 namespace brisk::cpu {
 
 /// Small enough for a batch's streams to stay in the first-level cache.
-inline const std::size_t tiles_per_batch = getenv("TB")?atoi(getenv("TB")):192;
+constexpr std::size_t tiles_per_batch = 256;
 
 enum class Stream { term_energy, term_force, total_force, total_energy, type_pair, of_i, of_j, charges, count };
 

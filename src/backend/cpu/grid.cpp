@@ -20,7 +20,7 @@ constexpr int sweep_detail_bits = 4;  // Along the sweep, cells are 16 times fin
 
 /// The atoms that share an atom's cubic cell, itself included, when clusters are about cubic too. Unlike the mean
 /// density, this measure follows the dense parts, where the work is.
-const double ideal_crowding = getenv("CR")?atof(getenv("CR")):5.5;
+constexpr double ideal_crowding = 5.5;
 constexpr double settled_width_change = 0.05;
 constexpr int most_trial_sorts = 12;
 

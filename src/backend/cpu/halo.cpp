@@ -141,7 +141,8 @@ std::uint32_t Halo::request(const Neighbour& neighbour) {
             requests_.push_back({neighbour.segment, neighbour.image, more});
             return entry = requests_.size();
         }
-        if (Request& known = requests_[entry - 1]; known.segment == neighbour.segment && known.image == neighbour.image) {
+        if (Request& known = requests_[entry - 1];
+            known.segment == neighbour.segment && known.image == neighbour.image) {
             known.clusters = {std::min(known.clusters.begin, more.begin), std::max(known.clusters.end, more.end)};
             return entry;
         }

@@ -7,9 +7,9 @@ namespace {
 
 /// How much further than its atoms a pair of clusters reaches, in cluster widths.
 constexpr double reach_of_clusters = 0.65;
-const double pruning_over_forces = getenv("PF")?atof(getenv("PF")):0.7;
+constexpr double pruning_over_forces = 0.7;
 /// Against a step's share of the pruning, which is all that a thick skin adds to a step.
-const double search_over_pruning = getenv("SP")?atof(getenv("SP")):20;
+constexpr double search_over_pruning = 20;
 
 }  // namespace
 

@@ -175,7 +175,8 @@ std::vector<ListedPair> Neighbourhood<Real>::listed_pairs() const {
             for (const Tile& tile : list.row(row)) {
                 for (std::uint32_t bits = tile.pairs; bits != 0; bits &= bits - 1) {
                     const int i = std::countr_zero(bits) / cluster_size, j = std::countr_zero(bits) % cluster_size;
-                    const Vec3d separation = vec3_cast<double>(encoding_.separation(coordinates[row], i, coordinates[tile.cluster], j));
+                    const Vec3d separation =
+                        vec3_cast<double>(encoding_.separation(coordinates[row], i, coordinates[tile.cluster], j));
                     pairs.push_back({names[row][i], names[tile.cluster][j], separation});
                     pairs.push_back({names[tile.cluster][j], names[row][i], -separation});
                 }

@@ -8,7 +8,8 @@ template <class Real>
 PairForces<Real>::PairForces(ForceSite<Real>& site) : site_(site), fused_(site) {
     const std::vector<PairLayer>& models = site.system.force_field.pair_layers;
     for (const PairLayer& model : models) {
-        Layer& layer = layers_.emplace_back(Layer{&model, model.acts_on_charges(), model.acts_on_excluded_pairs(), ColumnTable<Real>(site.kernels.stream)});
+        Layer& layer = layers_.emplace_back(Layer{&model, model.acts_on_charges(), model.acts_on_excluded_pairs(),
+                                                  ColumnTable<Real>(site.kernels.stream)});
         layer.columns.add(model.parameters);
         layer.modifier_parameters = layer.columns.add(model.modifier_parameters);
         layer.squared_cutoff = layer.columns.add(squared_cutoffs<Real>(model.cutoff));
@@ -74,7 +75,8 @@ bool PairForces<Real>::acts_on(const Layer& layer, std::optional<int> special) c
 }
 
 template <class Real>
-void PairForces<Real>::add_layer(const Layer& layer, std::optional<int> special, BatchRoom<Real>& room, TermSum<Real>& sum) const {
+void PairForces<Real>::add_layer(const Layer& layer, std::optional<int> special, BatchRoom<Real>& room,
+                                 TermSum<Real>& sum) const {
     const StreamKernels<Real>& kernels = site_.kernels.stream;
     const PairLayer& model = *layer.model;
     const Operand<Real>* operands = layer.columns.load(room.count(), room.stream(Stream::type_pair), room.operands);

@@ -87,7 +87,8 @@ private:
                 seconds_.pruning += clock_.lap();
             }
         });
-        throw_first(forces_->site().domains, &ForceSite<Real>::Domain::density_past_table, AtomFault::Kind::density_past_table);
+        throw_first(forces_->site().domains, &ForceSite<Real>::Domain::density_past_table,
+                    AtomFault::Kind::density_past_table);
         has_new_forces_ = true;
         seconds_.forces += clock_.lap();
     }

@@ -25,8 +25,9 @@ FormulaJob<Real> TermSum<Real>::job(const Operand<Real>* parameters) const {
 template <class Real>
 void TermSum<Real>::add(Operand<Real> squared_cutoff, Operand<Real> weight, double& energy_part) {
     const auto accumulate = [&](Stream term, Operand<Real>& so_far, Stream total) {
-        const double sum = site_.kernels.stream.accumulate(room_.count(), room_.batch().squared_distances, squared_cutoff,
-                                                           weight, room_.stream(term), so_far, room_.stream(total));
+        const double sum =
+            site_.kernels.stream.accumulate(room_.count(), room_.batch().squared_distances, squared_cutoff, weight,
+                                            room_.stream(term), so_far, room_.stream(total));
         so_far = stream_operand<Real>(room_.stream(total));
         return sum;
     };

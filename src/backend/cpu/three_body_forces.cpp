@@ -17,7 +17,8 @@ ParameterRows<Real> tabulate(std::span<const PairColumn> columns, std::vector<Qu
     quads.resize((columns.size() + cluster_size - 1) / cluster_size * row_count);
     for (std::size_t index = 0; index < columns.size(); ++index) {
         for (std::size_t row = 0; row < row_count; ++row) {
-            quads[index / cluster_size * row_count + row][index % cluster_size] = static_cast<Real>(columns[index][row]);
+            quads[index / cluster_size * row_count + row][index % cluster_size] =
+                static_cast<Real>(columns[index][row]);
         }
     }
     return {quads.data(), row_count};

@@ -74,7 +74,8 @@ public:
 
     P operator()(const Distance<P>& r, std::size_t cluster, const P::Flags& listed) const {
         const P force_over_r = evaluate_form<Form>(r, parameters_, splines_).force_over_r;
-        return zero_unless(listed & (r.squared < squared_cutoff_), row_charges_ * along_j(charges_[cluster]) * force_over_r);
+        return zero_unless(listed & (r.squared < squared_cutoff_),
+                           row_charges_ * along_j(charges_[cluster]) * force_over_r);
     }
 
 private:

@@ -69,8 +69,7 @@ BRISK_KERNEL void prune(const Geometry<Real>& geometry, Span rows, TileRows from
     Tile* kept = tiles + starts[0];
     for (std::size_t index = 0; index < rows.size(); ++index) {
         const RowAtoms<Real> row(geometry, rows.begin + index);
-        for (const Tile *next = from.begin(index), *end = from.end(index);
-             next != end; ++next) {
+        for (const Tile *next = from.begin(index), *end = from.end(index); next != end; ++next) {
             const Tile tile = *next;
             *kept = tile;
             kept += ((row.squared_distance(row.separation(tile.cluster)) < limit).bits() & tile.pairs) != 0;

@@ -7,7 +7,8 @@ namespace brisk::cpu::BRISK_ISA {
 namespace {
 
 template <class Real, class... Forms>
-const typename ManyBodyKernels<Real>::ThreeBody* three_body_kernels(std::type_identity<std::variant<Forms...>> /*all*/) {
+const typename ManyBodyKernels<Real>::ThreeBody* three_body_kernels(
+    std::type_identity<std::variant<Forms...>> /*all*/) {
     static constexpr typename ManyBodyKernels<Real>::ThreeBody kernels[] = {three_body<Real, Forms>...};
     return kernels;
 }

@@ -226,7 +226,8 @@ HWY_INLINE Pack<To, N> reinterpret(const Pack<From, N>& from) {
 template <class T, int N>
 HWY_INLINE Pack<hwy::MakeSigned<T>, N> small_integer(const Pack<T, N>& whole) {
     const Pack<T, N> no_fraction_left = whole.is_single() ? 0x1p23 : 0x1p52;
-    return reinterpret<hwy::MakeSigned<T>>(whole + no_fraction_left) - reinterpret<hwy::MakeSigned<T>>(no_fraction_left);
+    return reinterpret<hwy::MakeSigned<T>>(whole + no_fraction_left) -
+           reinterpret<hwy::MakeSigned<T>>(no_fraction_left);
 }
 
 }  // namespace brisk::cpu::BRISK_ISA

@@ -107,7 +107,9 @@ StreamKernels<Real> stream_kernels() {
             Registry<Real, PairModifier>::as_modifiers(),
             scale<Real, false>,
             scale<Real, true>,
-            look_up<Real>, pick<Real>, ShortColumn<Real>::size,
+            look_up<Real>,
+            pick<Real>,
+            ShortColumn<Real>::size,
             accumulate<Real>};
 }
 

@@ -51,8 +51,12 @@ private:
                               Register& c3) const {
         // Block k comes from the row that lane `lane` of block k wants.
         const auto rows = [&](std::size_t lane, std::size_t column) {
-            return load_blocks(P::tag,
-                               [&](std::size_t k) { return rows_->lane + std::size_t{static_cast<std::uint32_t>(indices[k * block_lanes + lane])} * (address_scale / sizeof(Real)) + column; });
+            return load_blocks(P::tag, [&](std::size_t k) {
+                return rows_->lane +
+                       std::size_t{static_cast<std::uint32_t>(indices[k * block_lanes + lane])} *
+                           (address_scale / sizeof(Real)) +
+                       column;
+            });
         };
         if constexpr (P::is_single()) {
             Register low02, high02, low13, high13;

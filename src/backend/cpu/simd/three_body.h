@@ -19,7 +19,8 @@ public:
         for (std::size_t lane = lane_; lane < lane_ + P::size; ++lane) {
             last_row_ = job.leg_counts[lane] > last_row_ ? job.leg_counts[lane] : last_row_;
         }
-        leg_counts_ = convert<Real>(reinterpret<std::int32_t>(Pack<std::uint32_t, P::size>::load(job.leg_counts + lane_)));
+        leg_counts_ =
+            convert<Real>(reinterpret<std::int32_t>(Pack<std::uint32_t, P::size>::load(job.leg_counts + lane_)));
     }
 
     void compute() {

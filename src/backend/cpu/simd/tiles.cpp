@@ -17,8 +17,7 @@ BRISK_KERNEL void collect(Batch<Real>& batch, TileRows list, Real squared_cutoff
     Real* stream = batch.squared_distances;
     for (std::size_t index = batch.rows.begin; index < batch.rows.end; ++index) {
         const RowAtoms<Real> row(batch.geometry, index);
-        for (const Tile *tile = list.begin(index), *end = list.end(index);
-             tile != end; ++tile) {
+        for (const Tile *tile = list.begin(index), *end = list.end(index); tile != end; ++tile) {
             const std::uint32_t cluster = tile->cluster;
             row.prefetch(tile[lookahead].cluster);
             const auto squared = row.squared_distance(row.separation(cluster));
@@ -149,12 +148,9 @@ BRISK_KERNEL void drain(Real* sums, std::size_t count, Real scale, Quad<Real>* t
 
 template <class Real>
 TileKernels<Real> tile_kernels() {
-    return {sum_width<Real>,
-            collect<Real>,
-            mix<Real>, number_pairs<Real>, spread_forces<Real>,
-            spread_virials<Real>,
-            spread_scalars<Real>,
-            
+    return {sum_width<Real>,      collect<Real>,        mix<Real>, number_pairs<Real>, spread_forces<Real>,
+            spread_virials<Real>, spread_scalars<Real>,
+
             drain<Real>};
 }
 
