@@ -17,3 +17,12 @@ target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)
 brisk_test(backend/common test_support)
+
+brisk_test(backend/cpu test_support brisk_cpu OpenMP::OpenMP_CXX)
+get_target_property(instruction_sets brisk_cpu INSTRUCTION_SETS)
+list(REMOVE_ITEM instruction_sets portable)
+foreach(name ${instruction_sets})
+    add_test(NAME backend/cpu/symbols_${name}
+             COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DNAME=${name} "-DOBJECTS=$<TARGET_OBJECTS:brisk_cpu_${name}>"
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/cpu/shared_symbols.cmake)
+endforeach()

@@ -1,0 +1,11 @@
+# Fails if code for one instruction set defines a function that the linker could hand to callers on other processors.
+execute_process(COMMAND ${NM} --defined-only --extern-only ${OBJECTS} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " [TW] [^\n]+" functions "${symbols}")
+if(NOT functions)
+    message(FATAL_ERROR "no functions found in ${OBJECTS}")
+endif()
+string(LENGTH ${NAME} length)
+list(FILTER functions EXCLUDE REGEX "3cpu${length}${NAME}")
+if(functions)
+    message(FATAL_ERROR "compiled for ${NAME}, but not named after it: ${functions}")
+endif()
