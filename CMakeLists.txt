@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(brisk VERSION 0.1.0 LANGUAGES CXX)
 
-option(BRISK_TESTS "Build the tests" ON)
+option(BRISK_TESTS "Build the tests" OFF)
 option(BRISK_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,9 +22,7 @@ find_package(ZLIB REQUIRED)
 
 include(cmake/Layer.cmake)
 add_subdirectory(src)
-if(EXISTS ${PROJECT_SOURCE_DIR}/apps)
-    add_subdirectory(apps)
-endif()
+add_subdirectory(apps)
 
 if(BRISK_TESTS)
     enable_testing()

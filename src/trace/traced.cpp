@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -37,8 +38,12 @@ Traced Traced::input(std::string expression) {
 
 Traced Traced::uniform(double value) {
     Trace& trace = current_trace();
-    trace.uniforms_.push_back(value);
-    return input(fmt::format("{}[{}]", trace.uniform_array_, trace.uniforms_.size() - 1));
+    std::vector<double>& uniforms = trace.uniforms_;
+    const auto index = std::ranges::find(uniforms, value) - uniforms.begin();
+    if (index == std::ssize(uniforms)) {
+        uniforms.push_back(value);
+    }
+    return input(fmt::format("{}({})", trace.uniform_macro_, index));
 }
 
 bool Traced::is_single() { return current_trace().type_ == "float"; }
@@ -60,9 +65,9 @@ Traced Traced::call(std::string_view function, const std::string& arguments) {
     return define(fmt::format("{}({})", function, arguments));
 }
 
-Trace::Trace(std::string type, std::string uniform_array, std::vector<double>& uniforms)
+Trace::Trace(std::string type, std::string uniform_macro, std::vector<double>& uniforms)
     : type_(std::move(type)),
-      uniform_array_(std::move(uniform_array)),
+      uniform_macro_(std::move(uniform_macro)),
       uniforms_(uniforms),
       outer_(std::exchange(innermost_trace, this)) {}
 

@@ -21,7 +21,7 @@ public:
     static Traced input(std::string expression);
     /// Writes a variable of the C type `type`.
     static Traced define(std::string_view type, const std::string& expression);
-    /// Gives `value` a place among the Trace's uniforms.
+    /// Gives `value` a place among the Trace's uniforms. Equal values share one, so that compilers see them as equal.
     static Traced uniform(double value);
 
     static bool is_single();
@@ -69,9 +69,9 @@ private:
 /// Collects the statements of the Traced arithmetic that this thread does while it lives.
 class Trace {
 public:
-    /// Values get the C type `type`, float or double. Uniforms are added to `uniforms` and read from the array
-    /// `uniform_array`.
-    Trace(std::string type, std::string uniform_array, std::vector<double>& uniforms);
+    /// Values get the C type `type`, float or double. Uniforms are added to `uniforms` and read as
+    /// `uniform_macro(index)`.
+    Trace(std::string type, std::string uniform_macro, std::vector<double>& uniforms);
     Trace(const Trace&) = delete;
     Trace& operator=(const Trace&) = delete;
     ~Trace();
@@ -84,7 +84,7 @@ private:
     friend class Traced;
 
     std::string type_;
-    std::string uniform_array_;
+    std::string uniform_macro_;
     std::vector<double>& uniforms_;
     std::string statements_;
     int names_used_ = 0;

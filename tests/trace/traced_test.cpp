@@ -27,7 +27,8 @@ TEST(Traced, UniformsStayOutOfTheText) {
     std::vector<double> uniforms{7};
     const Trace trace("double", "u", uniforms);
     const auto step = uniform<Traced>(0.25);
-    EXPECT_EQ(step.text(), "u[1]");
+    EXPECT_EQ(step.text(), "u(1)");
+    EXPECT_EQ(uniform<Traced>(7).text(), "u(0)");
     EXPECT_THAT(uniforms, ElementsAre(7, 0.25));
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "backend/gpu/system_upload.h"
-#include "backend/gpu/traced_physics.h"
 
 namespace brisk::gpu {
 namespace {
@@ -27,30 +27,15 @@ Tensor tensor_at(const double* values) { return {values[0], values[1], values[2]
 DeviceRun::DeviceRun(Workspace& workspace, ProgramCache& programs, const System& system, const State& state,
                      const StepPlan& plan, Precision precision)
     : workspace_(workspace),
-      programs_(programs),
       box_(state.box),
       step_(state.step),
-      list_(workspace, system, state, plan) {
-    const std::array<double, 6> edges = list_.space().coordinate_edges(precision);
-    TracedPhysics physics = trace_physics(system, plan, precision, {edges.begin(), edges.end()});
-    source_ = KernelSource(system, list_.space(), precision, list_.lanes(), std::move(physics.text));
-    list_program_ = programs_.request(source_.lists());
-    for (const Output output : {Output::forces, Output::totals}) {
-        step_programs_[static_cast<int>(output)] = programs_.request(source_.step(output));
-    }
-
+      list_(workspace, system, state, plan),
+      kernels_(workspace, programs, system, plan, list_, precision) {
     upload_system(workspace_, system, state, precision);
-    workspace_.constants = as_reals(physics.constants, precision);
-    workspace_.assign(Buffer::pair_table, as_reals(physics.pair_table, precision));
-    workspace_.assign(Buffer::stage_numbers, physics.stage_numbers);
     workspace_.reserve(Buffer::control, sizeof(Control));
-
-    Settings& settings = workspace_.settings;
-    settings.longest_move_squared = square(plan.longest_move);
-    settings.partial_count = step_launch(Output::forces, 0).groups * (step_group / search_group);
-    workspace_.reserve(Buffer::partial_totals, sizeof(double) * total_count * settings.partial_count);
-    workspace_.device().launch(list_launch("import_atoms", settings.atom_count));
-    step_program(Output::totals);
+    workspace_.device().launch(list_launch("import_atoms", system.atom_count()));
+    kernels_.step_program(Output::forces);  // Waiting for the compilers is part of the set-up.
+    kernels_.step_program(Output::totals);
 }
 
 void DeviceRun::evaluate(Fields wanted) {
@@ -84,7 +69,7 @@ void DeviceRun::begin_batch(unsigned ticks, bool is_step, Output output) {
     std::ranges::fill(control_.faulty_atom, none);
     upload_control();
     if (is_step) {
-        workspace_.device().launch(workspace_.prepare(step_program(Output::forces).kernel("start_batch"),
+        workspace_.device().launch(workspace_.prepare(kernels_.step_program(Output::forces).kernel("start_batch"),
                                                       workspace_.settings.atom_count, step_group));
     }
 }
@@ -122,9 +107,9 @@ void DeviceRun::queue_rounds(unsigned ticks) {
 Recording& DeviceRun::round(unsigned steps) {
     std::unique_ptr<Recording>& recording = rounds_[steps];
     if (!recording) {
-        std::vector<Launch> launches = list_.rebuild_launches(*list_program_.get());
+        std::vector<Launch> launches = list_.rebuild_launches(kernels_.list_program());
         for (unsigned step = 0; step < steps; ++step) {
-            launches.push_back(step_launch(Output::forces, step % 2));
+            kernels_.append_tick(launches, Output::forces, step % 2);
         }
         recording = workspace_.device().record(launches);
     }
@@ -135,8 +120,8 @@ Recording& DeviceRun::round(unsigned steps) {
 Recording& DeviceRun::ending(Output output) {
     std::unique_ptr<Recording>& recording = endings_[output];
     if (!recording) {
-        std::vector<Launch> launches = list_.rebuild_launches(*list_program_.get());
-        launches.push_back(step_launch(output, 0));
+        std::vector<Launch> launches = list_.rebuild_launches(kernels_.list_program());
+        kernels_.append_tick(launches, output, 0);
         if (output != Output::forces) {
             launches.push_back(list_launch("sum_totals", std::size_t{total_count} * sort_group));
         }
@@ -147,16 +132,22 @@ Recording& DeviceRun::ending(Output output) {
 }
 
 void DeviceRun::handle_halt() {
-    // A bad force also throws its atom away, so it is looked for first.
-    if (const unsigned atom = control_.faulty_atom[fault_force]; atom != none) {
-        throw AtomFault(AtomFault::Kind::non_finite_force, atom, step_ + control_.halt_tick - 1 + control_.is_step);
-    }
-    if (const unsigned atom = control_.faulty_atom[fault_runaway]; atom != none) {
-        throw AtomFault(AtomFault::Kind::runaway, atom, step_ + control_.halt_tick + 1);
+    // Each fault may cause the ones after it. The first two are found at the tick before the halt.
+    const std::int64_t last_step = step_ + control_.halt_tick - 1 + control_.is_step;
+    for (const auto& [fault, kind] : {std::pair{fault_density, AtomFault::Kind::density_past_table},
+                                      {fault_force, AtomFault::Kind::non_finite_force},
+                                      {fault_runaway, AtomFault::Kind::runaway}}) {
+        if (control_.faulty_atom[fault] != none) {
+            throw AtomFault(kind, control_.faulty_atom[fault], fault == fault_runaway ? last_step + 1 : last_step);
+        }
     }
     forget_recordings();
-    list_.grow(control_.longest_list);
-    control_.stale_tick = control_.tick;
+    if (control_.legs_needed > 0) {
+        kernels_.make_room_for_legs(std::exchange(control_.legs_needed, 0));
+    } else {
+        list_.grow(control_.longest_list);
+        control_.stale_tick = control_.tick;
+    }
     control_.halt_tick = none;
     upload_control();
 }
@@ -210,28 +201,19 @@ std::vector<ListedPair> DeviceRun::listed_pairs() {
 BackendStatistics DeviceRun::statistics() const {
     BackendStatistics statistics{
         .list_builds = control_.builds, .skin = list_.skin(), .device_bytes = workspace_.reserved_bytes()};
-    for (const auto& [stage, name] :
-         {std::pair{stage_step, "Forces and motion"}, {stage_search, "List search"}, {stage_sort, "Sorting"}}) {
-        statistics.stages.push_back({name, 1e-9 * static_cast<double>(control_.stage_nanoseconds[stage])});
+    for (const auto& [stage, name] : {std::pair{stage_step, "Forces and motion"},
+                                      {stage_many_body, "Many-body pass"},
+                                      {stage_search, "List search"},
+                                      {stage_sort, "Sorting"}}) {
+        if (control_.stage_nanoseconds[stage] > 0) {
+            statistics.stages.push_back({name, 1e-9 * static_cast<double>(control_.stage_nanoseconds[stage])});
+        }
     }
     return statistics;
 }
 
-Program& DeviceRun::step_program(Output output) {
-    ProgramCache::Entry& entry = step_programs_[static_cast<int>(output)];
-    if (!entry.valid()) {
-        entry = programs_.request(source_.step(output));
-    }
-    return *entry.get();
-}
-
-Launch DeviceRun::step_launch(Output output, unsigned slot) {
-    return workspace_.prepare(step_program(output).kernel("take_step"),
-                              std::size_t{workspace_.settings.atom_count} * list_.lanes(), step_group, slot);
-}
-
 Launch DeviceRun::list_launch(const char* name, std::size_t threads, std::size_t group_size) const {
-    return workspace_.prepare(list_program_.get()->kernel(name), threads, group_size);
+    return workspace_.prepare(kernels_.list_program().kernel(name), threads, group_size);
 }
 
 void DeviceRun::upload_control() { workspace_.write(Buffer::control, std::span<const Control>{&control_, 1}); }

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <map>
 
-#include "backend/gpu/kernel_source.h"
 #include "backend/gpu/neighbour_list.h"
-#include "backend/gpu/program_cache.h"
+#include "backend/gpu/run_kernels.h"
 #include "plan/backend.h"
 
 namespace brisk::gpu {
@@ -35,20 +33,15 @@ private:
     Recording& ending(Output output);
     void handle_halt();
 
-    Program& step_program(Output output);
-    Launch step_launch(Output output, unsigned slot);
     Launch list_launch(const char* name, std::size_t threads, std::size_t group_size = sort_group) const;
     void upload_control();
     void forget_recordings();
 
     Workspace& workspace_;
-    ProgramCache& programs_;
     Box box_;
     std::int64_t step_;
     NeighbourList list_;
-    KernelSource source_;
-    ProgramCache::Entry list_program_;
-    std::array<ProgramCache::Entry, 3> step_programs_;
+    RunKernels kernels_;
 
     Control control_{};  ///< As last read or written.
     std::map<unsigned, std::unique_ptr<Recording>> rounds_;

@@ -41,7 +41,7 @@ public:
 
     BackendStatistics statistics() const override {
         BackendStatistics statistics = run_->statistics();
-        if (statistics.stages.front().seconds == 0) {  // The device has no clock.
+        if (statistics.stages.empty()) {  // The device has no clock.
             statistics.stages = {{"Steps", seconds_advancing_}};
         }
         return statistics;

@@ -17,8 +17,10 @@ std::string define(std::string_view name, Value value) {
 }  // namespace
 
 KernelSource::KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes,
-                           std::string physics)
-    : physics_(std::move(physics)) {
+                           const std::string& physics) {
+    physics_ = define("EMBEDDING_LAYERS", system.force_field.embedding_layers.size()) +
+               define("THREE_BODY_LAYERS", system.force_field.three_body_layers.size()) + kernel_file("sums.cl") +
+               physics;
     const Vec3i bits = space.image_bits();
     common_ = define("DOUBLE_PRECISION", precision == Precision::full) + define("LANES", lanes) +
               define("TILTED", space.is_tilted()) + define("IMAGE_BITS_X", bits.x) + define("IMAGE_BITS_Y", bits.y) +
@@ -33,8 +35,9 @@ std::string KernelSource::lists() const {
            kernel_file("transfer.cl");
 }
 
-std::string KernelSource::step(Output output) const {
-    return common_ + define("OUTPUT", output) + kernel_file("sums.cl") + physics_ + kernel_file("step.cl");
+std::string KernelSource::step(Output output, unsigned leg_room) const {
+    return common_ + define("OUTPUT", output) + define("LEG_ROOM", leg_room) + physics_ + kernel_file("pairs.cl") +
+           kernel_file("many_body.cl") + kernel_file("step.cl");
 }
 
 }  // namespace brisk::gpu

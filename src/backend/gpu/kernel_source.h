@@ -15,11 +15,13 @@ class KernelSource {
 public:
     KernelSource() = default;
     /// `lanes` threads share an atom in the step kernel. `physics` is the text of TracedPhysics.
-    KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes, std::string physics);
+    KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes,
+                 const std::string& physics);
 
     /// Sorting, search and transfer, which know no formula.
     std::string lists() const;
-    std::string step(Output output) const;
+    /// `leg_room` is the most three-body neighbours that an atom may have.
+    std::string step(Output output, unsigned leg_room) const;
 
 private:
     std::string common_;

@@ -48,7 +48,9 @@ void upload_special_pairs(Workspace& workspace, const System& system) {
     workspace.assign(Buffer::special_partners, partners);
     workspace.assign(Buffer::special_starts, std::vector<unsigned>(special.starts.begin(), special.starts.end()));
 
-    workspace.settings.listed_specials = 0;
+    const ForceField& force_field = system.force_field;
+    const bool has_many_body = !force_field.embedding_layers.empty() || !force_field.three_body_layers.empty();
+    workspace.settings.listed_specials = has_many_body ? ~0U : 0;
     for (const PairLayer& layer : system.force_field.pair_layers) {
         for (unsigned bonds = 1; bonds <= 3; ++bonds) {
             if (layer.special_scale[bonds - 1] != 0 || layer.acts_on_excluded_pairs()) {

@@ -43,6 +43,19 @@ FUNCTION Real3 separation(Coordinates a, Coordinates b, uint entry, const Consta
     return d;
 }
 
+FUNCTION bool within_half_box(Fixed a, Fixed b, uint entry, int shift, int bits) {
+    const Fixed half_box = (Fixed)1 << (8 * sizeof(Fixed) - 1 - bits);
+    return bits == 0 || a - b - image_offset(entry, shift, bits) + half_box <= 2 * half_box;
+}
+
+/// How many bonds apart the pair counts as. Only the nearest image of a partner is special.
+FUNCTION uint entry_bonds(Coordinates a, Coordinates b, uint entry) {
+    const bool is_nearest = within_half_box(a.x, b.x, entry, IMAGE_SHIFT_X, IMAGE_BITS_X) &&
+                            within_half_box(a.y, b.y, entry, IMAGE_SHIFT_Y, IMAGE_BITS_Y) &&
+                            within_half_box(a.z, b.z, entry, IMAGE_SHIFT_Z, IMAGE_BITS_Z);
+    return is_nearest ? entry >> special_shift : 0;
+}
+
 FUNCTION real squared_length(Real3 d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
 
 FUNCTION void to_fractions(const struct Geometry geometry, const double* position, double* fraction) {

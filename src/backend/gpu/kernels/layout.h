@@ -18,12 +18,14 @@ enum {
     constant_count = 48,
     /// Van der Waals and Coulomb energy, the virial, and twice the kinetic tensor.
     total_count = 14,
+    /// Force, energy and virial that many-body kernels leave for the step kernel.
+    deposit_count = 10,
     /// The top two bits of a list entry say how many bonds apart a special pair is.
     special_shift = 30,
 };
 
-enum Stage { stage_idle, stage_sort, stage_search, stage_step, stage_count };
-enum Fault { fault_force, fault_runaway, fault_count };
+enum Stage { stage_idle, stage_sort, stage_search, stage_many_body, stage_step, stage_count };
+enum Fault { fault_force, fault_runaway, fault_density, fault_count };
 
 /// Progress through one batch of steps, kept on the device so that the host can queue work without waiting. A tick
 /// is a force computation, counted from 0 in each batch. A kernel that is not due returns at once. Marks hold a tick,
@@ -34,13 +36,14 @@ struct Control {
     unsigned last_tick;   ///< Stores forces instead of starting another step.
     unsigned quiet_end;   ///< The first tick that the kernel without energies leaves alone.
     unsigned stale_tick;  ///< Needs a new list.
-    unsigned halt_tick;   ///< Needs the host: the list overflowed, or there is a fault.
+    unsigned halt_tick;   ///< Needs the host: something overflowed, or there is a fault.
     unsigned is_step;     ///< Zero if forces are computed without moving.
 
     unsigned rebuilding;
     unsigned builds;
     unsigned half_in_use;        ///< Sorting copies the atoms from one half of their buffers to the other.
     unsigned longest_list;       ///< In quads.
+    unsigned legs_needed;        ///< Set if an atom has more three-body neighbours than the kernel has room for.
     float allowed_move_squared;  ///< For the list in use.
     unsigned faulty_atom[fault_count];
 
@@ -118,9 +121,13 @@ struct ExportedPair {
     BUFFER(uint, cell_counts)            /* zero between builds */                                 \
     BUFFER(uint, cell_starts)                                                                      \
     BUFFER(uint, chunk_totals)                                                                     \
-    BUFFER(uint4, neighbours)      /* [search group][quad][atom in group] */                       \
-    BUFFER(uint, neighbour_counts) /* [atom][part], in quads */                                    \
-    BUFFER(const real, pair_table) /* a row for each pair of types */                              \
+    BUFFER(uint4, neighbours)         /* [search group][quad][atom in group] */                    \
+    BUFFER(uint, neighbour_counts)    /* [atom][part], in quads */                                 \
+    BUFFER(const real, pair_table)    /* a row for each pair of types */                           \
+    BUFFER(const real, triplet_table) /* a row for each three elements */                          \
+    BUFFER(const real, all_constants) /* for those that do not fit among the arguments */          \
+    BUFFER(real, slopes)              /* [embedding layer][atom]: of the energy by the density */  \
+    BUFFER(double, deposits)          /* [deposit][atom]; zero between ticks */                    \
     BUFFER(const real4, spline_pieces)                                                             \
     BUFFER(const double, stage_numbers)                                                            \
     BUFFER(double, partial_totals) /* [total][search group of threads] */                          \

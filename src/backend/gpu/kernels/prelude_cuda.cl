@@ -23,6 +23,7 @@ typedef unsigned long ulong;
 #define end_after_syncs()
 
 #define atomic_add atomicAdd
+#define atomic_add_double(address, value) atomicAdd(address, (double)(value))
 #define atomic_min atomicMin
 #define atomic_max atomicMax
 #define mul_hi __umulhi

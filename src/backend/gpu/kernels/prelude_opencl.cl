@@ -1,6 +1,7 @@
 // The dialect that the kernels are written in, for OpenCL C 1.2. See prelude_cuda.cl for the meanings.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
 #define BRISK_KERNEL
 #define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
@@ -53,4 +54,13 @@ FUNCTION uint collect_votes(bool vote, __local uint* scratch) {
         votes |= scratch[lane];
     }
     return votes;
+}
+
+FUNCTION void atomic_add_double(volatile __global double* address, double value) {
+    ulong expected;
+    ulong found = as_ulong(*address);
+    do {
+        expected = found;
+        found = atom_cmpxchg((volatile __global ulong*)address, expected, as_ulong(as_double(expected) + value));
+    } while (found != expected);
 }

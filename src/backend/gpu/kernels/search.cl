@@ -30,16 +30,8 @@ typedef struct {
     uint mask_count, bit_count, quad_count;
 } Search;
 
-FUNCTION int nearest_image(uint a, uint b) { return (int)(((long)a - (long)b + 0x80000000l) >> 32); }
-
-/// How many bonds apart the two atoms of an entry are; zero for an ordinary pair.
-FUNCTION uint bonds_apart(CONTEXT, uint4 own, uint entry) {
-    const uint j = entry_atom(entry);
-    const uint4 other = anchors[j];
-    if (entry !=
-        j + image_code(nearest_image(own.x, other.x), nearest_image(own.y, other.y), nearest_image(own.z, other.z))) {
-        return 0;
-    }
+/// How many bonds apart two atoms are; zero for an ordinary pair.
+FUNCTION uint bonds_apart(CONTEXT, uint4 own, uint4 other) {
     const uint atom_bits = (1u << special_shift) - 1;
     const uint first = special_starts[own.w];
     const uint end = special_starts[own.w + 1];
@@ -55,10 +47,12 @@ FUNCTION uint bonds_apart(CONTEXT, uint4 own, uint entry) {
     return 0;
 }
 
-/// Marks a special pair, or empties the place of one that does not interact.
+/// Marks a special pair, or empties the place of one that does not interact. In a small box all images stay, since
+/// another may become the nearest.
 FUNCTION uint classify(CONTEXT, uint atom, uint entry) {
-    const uint bonds = HAS_SPECIAL_PAIRS ? bonds_apart(PASS, anchors[atom], entry) : 0;
-    return bonds == 0 || (settings.listed_specials >> bonds & 1) ? entry | bonds << special_shift : atom;
+    const uint bonds = HAS_SPECIAL_PAIRS ? bonds_apart(PASS, anchors[atom], anchors[entry_atom(entry)]) : 0;
+    const bool stays = bonds == 0 || IMAGE_BITS > 0 || (settings.listed_specials >> bonds & 1);
+    return stays ? entry | bonds << special_shift : atom;
 }
 
 /// Appends the waiting bits to the list. It counts on past the capacity, so that the host learns how much is needed.

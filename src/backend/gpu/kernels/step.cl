@@ -1,10 +1,4 @@
-// A whole time step in one kernel: forces from the list, the end of this step and the start of the next. LANES threads
-// share an atom. OUTPUT is 0 for forces alone, 1 with totals, and 2 with per-atom values too.
-
-FUNCTION void report_fault(CONTEXT, int fault, uint atom, uint next_tick) {
-    atomic_min(&control->faulty_atom[fault], atom);
-    control->halt_tick = next_tick;
-}
+// A whole time step in one kernel: forces from the list, the end of this step and the start of the next.
 
 FUNCTION MovingAtom load_atom(CONTEXT, uint in_use, uint i, const struct Kind kind) {
     MovingAtom atom;
@@ -63,50 +57,12 @@ KERNEL(step_group) void start_batch(CONTEXT) {
 }
 #endif
 
-FUNCTION AtomSums sum_pairs(CONTEXT, GLOBAL const Coordinates* now, uint i, uint lane, uint length) {
-    GLOBAL const uint4* list = as_base(list_of(i) + lane * search_group);
-    const Coordinates own = now[i];
-    const real own_charge = HAS_CHARGES ? charges[i] : 0;
-    AtomSums sums = {{0, 0, 0}, 0, 0, {0, 0, 0, 0, 0, 0}};
-
-    // Entries come from far memory, so they are fetched a round ahead, and the first before the length is known.
-    uint4 ahead = load_streaming(list);
-#pragma unroll 1
-    for (uint left = length; left > 0; --left) {
-        const uint entries[entries_per_quad] = {ahead.x, ahead.y, ahead.z, ahead.w};
-        Coordinates others[entries_per_quad];
-        real other_charges[entries_per_quad];
-#pragma unroll
-        for (int k = 0; k < entries_per_quad; ++k) {
-            others[k] = now[entry_atom(entries[k])];
-            other_charges[k] = HAS_CHARGES ? charges[entry_atom(entries[k])] : 0;
-        }
-        list += LANES * search_group;
-        if (left > 1) {
-            ahead = load_streaming(list);
-        }
-#pragma unroll
-        for (int k = 0; k < entries_per_quad; ++k) {
-            const Real3 d = separation(own, others[k], entries[k], constants);
-            const PairResult pair = evaluate_pair(PASS, entries[k] != i, squared_length(d),
-                                                  (uint)own.w * settings.type_count + (uint)others[k].w,
-                                                  own_charge * other_charges[k], entries[k] >> special_shift);
-            add_scaled(&sums.force, pair.force_over_r, d);
-            sums.van_der_waals += (real)0.5 * pair.van_der_waals;
-            sums.coulomb += (real)0.5 * pair.coulomb;
-            add_virial(&sums, d, scaled(pair.force_over_r, d), 0.5);
-        }
-    }
-    return sums;
-}
-
 KERNEL(step_group) void take_step(CONTEXT) {
     DECLARE_LANE_SCRATCH(step_group);
     const uint tick = control->clock[slot];
     const uint in_use = control->half_in_use;
     const bool is_last = tick == control->last_tick;
-    const bool due = (OUTPUT == 0 ? tick < control->quiet_end : is_last) & (tick != control->stale_tick) &
-                     (tick != control->halt_tick);
+    const bool due = is_due(control, tick);
     if (global_id() == 0) {
         control->tick = control->clock[slot ^ 1] = tick + due;
         if (due) {
@@ -120,8 +76,10 @@ KERNEL(step_group) void take_step(CONTEXT) {
     const uint i = exists ? global_id() / LANES : 0;
     const uint lane = global_id() % LANES;
 
-    const AtomSums sums =
-        sum_pairs(PASS, as_base(coordinates_at(tick)), i, lane, exists ? neighbour_counts[global_id()] : 0);
+    AtomSums sums = sum_list(PASS, tick, i, exists, false);
+    if (exists && lane == 0) {
+        collect_deposits(PASS, i, &sums);
+    }
     double force[3];
     force[0] = sum_lanes(sums.force.x, LANES);
     force[1] = sum_lanes(sums.force.y, LANES);

@@ -1,5 +1,28 @@
 // What the traced physics works on.
 
+/// C has no empty arrays.
+#define SLOPE_ROOM (EMBEDDING_LAYERS > 0 ? EMBEDDING_LAYERS : 1)
+
+typedef struct {
+    real charge, slope[SLOPE_ROOM];
+} PairAtom;
+
+typedef struct {
+    real energy, slope[SLOPE_ROOM];
+    bool is_past_table;
+} Embedding;
+
+typedef struct {
+    Real3 direction;
+    real length, inverse, fade, fade_slope;
+    uint element;
+} Leg;
+
+typedef struct {
+    real energy, neighbour_energy, by_zeta;
+    Real3 force;
+} Bond;
+
 typedef struct {
     real force_over_r, van_der_waals, coulomb;
 } PairResult;
@@ -15,6 +38,7 @@ typedef struct {
     Real3 force;
     real van_der_waals, coulomb;
     real virial[6];
+    real density[SLOPE_ROOM];
 } AtomSums;
 
 FUNCTION void add_virial(AtomSums* sums, Real3 d, Real3 force, real weight) {
@@ -37,11 +61,13 @@ FUNCTION void add_scaled(Real3* sum, real factor, Real3 d) {
     sum->z += factor * d.z;
 }
 
-/// One parameter of the pair of types `type_pair`. Compilers merge the loads of a vector's components.
-#define ROW_VALUE(column) row_value(pair_table + (size_t)type_pair * ROW_LENGTH, ROW_LENGTH, column)
+#define CONSTANT(index) ((index) < constant_count ? constants.at[(index) % constant_count] : all_constants[index])
+#define STAGE_NUMBER(index) stage_numbers[index]
 
-FUNCTION real row_value(GLOBAL const real* row, int row_length, int column) {
-    if (row_length == 2) {
+/// Compilers merge the loads of a vector's components.
+FUNCTION real row_value(GLOBAL const real* table, int width, uint row_index, int column) {
+    GLOBAL const real* row = table + (size_t)row_index * width;
+    if (width == 2) {
         const real2 values = *(GLOBAL const real2*)row;
         return column == 0 ? values.x : values.y;
     }

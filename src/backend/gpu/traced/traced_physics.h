@@ -10,15 +10,16 @@
 namespace brisk::gpu {
 
 /// A run's formulas as kernel functions, and the numbers that those read. The text depends on which formulas there are
-/// and on which parameters differ between types, but on no value.
+/// and on which parameters are equal, but on no value.
 struct TracedPhysics {
     std::string text;
-    std::vector<double> constants;
+    std::vector<double> constants;  ///< At least constant_count.
     std::vector<double> pair_table;
+    std::vector<double> triplet_table;
     std::vector<double> stage_numbers;
 };
 
-/// The physics adds its constants to `first_constants`, up to constant_count in all.
+/// The physics adds its constants to `first_constants`.
 TracedPhysics trace_physics(const System& system, const StepPlan& plan, Precision precision,
                             std::vector<double> first_constants);
 

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for the named jobs: build, test, lint.
+set -euo pipefail
+
+declare -A packages=(
+    [build]="g++ cmake libcli11-dev libfmt-dev libhwy-dev libxxhash-dev opencl-c-headers zlib1g-dev"
+    [test]="libgmock-dev libgtest-dev librapidcheck-dev pocl-opencl-icd python3-pytest"
+    [lint]="clang-format-14 clang-tidy-14 git libomp-14-dev python3-venv"
+)
+
+wanted=()
+for job in "$@"; do
+    read -ra names <<<"${packages[$job]}"
+    wanted+=("${names[@]}")
+done
+
+if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. Brisk needs the equivalents of: ${wanted[*]}" >&2
+    exit 0
+fi
+
+missing=()
+for name in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+done
+((${#missing[@]} > 0)) || exit 0
+
+echo "Installing ${missing[*]}"
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

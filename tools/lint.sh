@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Checks format, types and style. usage: tools/lint.sh BUILD_FOLDER JOBS
+set -euo pipefail
+build=$1
+jobs=$2
+
+tools=$build/lint-tools
+if [[ ! -x $tools/bin/mypy ]]; then
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.6.9 mypy==1.11.2
+fi
+
+git ls-files -z '*.cpp' '*.h' '*.cl' | xargs -0 clang-format-14 --dry-run --Werror
+"$tools/bin/ruff" check .
+"$tools/bin/ruff" format --check .
+git ls-files -z '*.py' ':!tests' | xargs -0 "$tools/bin/mypy" --strict
+git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$jobs" clang-tidy-14 -p "$build" --quiet 2>&1 |
+    { grep -v 'warnings\? generated' || true; }
