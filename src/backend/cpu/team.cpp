@@ -2,16 +2,14 @@
 
 #include <omp.h>
 
-#include <algorithm>
-#include <thread>
 #include <utility>
 
 namespace brisk::cpu {
 namespace {
 
-// About 20 microseconds of spinning, then a few hundred in which another thread may have the core.
-constexpr int busy_spins = 1000;
-constexpr int polite_spins = 1000;
+// A thousand spins take 15 to 40 microseconds.
+constexpr int spins_before_helping = 500;
+constexpr int spins_before_sleep = 2000;
 
 void relax() {
 #if defined(__x86_64__)
@@ -26,22 +24,26 @@ void relax() {
 void Team::Signal::raise() {
     ++count_;
     if (sleepers_ > 0) {
-        count_.notify_all();
+        const std::lock_guard lock(mutex_);
+        raised_.notify_all();
     }
 }
 
-void Team::Signal::wait_for(std::uint32_t count) {
-    for (int spin = 0; spin < busy_spins + polite_spins; ++spin) {
-        if (count_.load(std::memory_order_acquire) == count) {
-            return;
-        }
-        spin < busy_spins ? relax() : std::this_thread::yield();
+bool Team::Signal::spin_for(std::uint64_t count, int spins) const {
+    for (; spins > 0 && count_ < count; --spins) {
+        relax();
     }
-    ++sleepers_;
-    for (std::uint32_t seen = count_; seen != count; seen = count_) {
-        count_.wait(seen);
+    return spins > 0;
+}
+
+// Not std::atomic::wait: it yields first, which on a busy machine gives away whole time slices.
+void Team::Signal::wait_for(std::uint64_t count) {
+    if (!spin_for(count, spins_before_sleep)) {
+        std::unique_lock lock(mutex_);
+        ++sleepers_;
+        raised_.wait(lock, [&] { return count_ >= count; });
+        --sleepers_;
     }
-    --sleepers_;
 }
 
 void Team::assemble(const std::function<void()>& work) {
@@ -49,15 +51,14 @@ void Team::assemble(const std::function<void()>& work) {
         work();
         return;
     }
-    started_.reset();
-    finished_.reset();
-    jobs_expected_ = 0;
+    is_dismissed_ = false;
+    const std::uint64_t last_phase = phases_started_.count();
     std::exception_ptr failure;
 #pragma omp parallel num_threads(size())
     if (const int thread = omp_get_thread_num(); thread == 0) {
         lead(work, omp_get_num_threads(), failure);
     } else {
-        follow(thread, omp_get_num_threads());
+        follow(thread, omp_get_num_threads(), last_phase);
     }
     if (failure) {
         std::rethrow_exception(failure);
@@ -72,44 +73,49 @@ void Team::lead(const std::function<void()>& work, int thread_count, std::except
         failure = std::current_exception();
     }
     thread_count_ = 1;
-    job_ = nullptr;
-    started_.raise();
+    is_dismissed_ = true;
+    for_each_domain([](int /*domain*/) {});
 }
 
-void Team::follow(int thread, int thread_count) {
-    for (std::uint32_t job = 1;; ++job) {
-        started_.wait_for(job);
-        if (job_ == nullptr) {
-            return;
-        }
-        run_domains(thread, thread_count);
-        finished_.raise();
+void Team::follow(int thread, int thread_count, std::uint64_t last_phase) {
+    while (!is_dismissed_) {
+        phases_started_.wait_for(last_phase + 1);
+        last_phase = phases_started_.count();
+        run_unclaimed(last_phase, thread, thread_count);
     }
 }
 
 void Team::dispatch() {
-    if (thread_count_ > 1) {
-        started_.raise();
+    phases_started_.raise();
+    const std::uint64_t phase = phases_started_.count();
+    run_unclaimed(phase, 0, thread_count_);
+    if (!domains_finished_.spin_for(phase * size(), spins_before_helping)) {
+        // A thread that has not started by now has no core.
+        run_unclaimed(phase, 0, 1);
+        domains_finished_.wait_for(phase * size());
     }
-    run_domains(0, thread_count_);
-    if (thread_count_ > 1) {
-        jobs_expected_ += thread_count_ - 1;
-        finished_.wait_for(jobs_expected_);
-    }
-    const auto failed = std::ranges::find_if(failures_, [](const auto& failure) { return failure != nullptr; });
-    if (failed != failures_.end()) {
-        const std::exception_ptr first = *failed;
-        std::ranges::fill(failures_, nullptr);
+    if (has_failure_) {
+        has_failure_ = false;
+        std::exception_ptr first;
+        for (Domain& domain : domains_) {
+            const std::exception_ptr failure = std::exchange(domain.failure, nullptr);
+            first = first ? first : failure;
+        }
         std::rethrow_exception(first);
     }
 }
 
-void Team::run_domains(int thread, int thread_count) {
-    for (int domain = thread; domain < size(); domain += thread_count) {
-        try {
-            call_(job_, domain);
-        } catch (...) {
-            failures_[domain] = std::current_exception();
+void Team::run_unclaimed(std::uint64_t phase, int first_domain, int stride) {
+    for (int index = first_domain; index < size(); index += stride) {
+        Domain& domain = domains_[index];
+        if (std::uint64_t unclaimed = phase - 1; domain.last_phase.compare_exchange_strong(unclaimed, phase)) {
+            try {
+                call_(job_, index);
+            } catch (...) {
+                domain.failure = std::current_exception();
+                has_failure_ = true;
+            }
+            domains_finished_.raise();
         }
     }
 }

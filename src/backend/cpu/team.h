@@ -1,13 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <mutex>
 #include <vector>
 
-#include "backend/cpu/buffer.h"
 #include "backend/cpu/cluster.h"
 
 namespace brisk::cpu {
@@ -16,9 +17,9 @@ namespace brisk::cpu {
 /// OpenMP really supplies.
 class Team {
 public:
-    explicit Team(int domain_count) : failures_(domain_count) {}
+    explicit Team(int domain_count) : domains_(domain_count) {}
 
-    int size() const { return static_cast<int>(failures_.size()); }
+    int size() const { return static_cast<int>(domains_.size()); }
 
     /// A domain's part of `count` like items.
     Span share(std::size_t count, int domain) const { return {count * domain / size(), count * (domain + 1) / size()}; }
@@ -36,29 +37,39 @@ public:
     }
 
 private:
-    /// A count that threads can wait for: they spin at first, and sleep if it takes long.
+    /// A count that threads can wait for.
     class alignas(cache_line) Signal {
     public:
-        void reset() { count_ = 0; }
+        std::uint64_t count() const { return count_; }
         void raise();
-        void wait_for(std::uint32_t count);
+        /// Returns whether the count was reached.
+        bool spin_for(std::uint64_t count, int spins) const;
+        /// Spins at first, and sleeps if it takes long.
+        void wait_for(std::uint64_t count);
 
     private:
-        std::atomic<std::uint32_t> count_ = 0;
+        std::atomic<std::uint64_t> count_ = 0;
         std::atomic<int> sleepers_ = 0;
+        std::mutex mutex_;
+        std::condition_variable raised_;
+    };
+
+    struct alignas(cache_line) Domain {
+        std::atomic<std::uint64_t> last_phase = 0;  ///< The last one that a thread has claimed.
+        std::exception_ptr failure;
     };
 
     void lead(const std::function<void()>& work, int thread_count, std::exception_ptr& failure);
-    void follow(int thread, int thread_count);
+    void follow(int thread, int thread_count, std::uint64_t last_phase);
     void dispatch();
-    void run_domains(int thread, int thread_count);
+    void run_unclaimed(std::uint64_t phase, int first_domain, int stride);
 
-    Signal started_, finished_;
-    const void* job_ = nullptr;  ///< Null dismisses the followers.
+    Signal phases_started_, domains_finished_;
+    const void* job_ = nullptr;
     void (*call_)(const void*, int) = nullptr;
-    std::vector<std::exception_ptr> failures_;
+    std::atomic<bool> is_dismissed_ = false, has_failure_ = false;
     int thread_count_ = 1;
-    std::uint32_t jobs_expected_ = 0;
+    std::vector<Domain> domains_;
 };
 
 }  // namespace brisk::cpu
