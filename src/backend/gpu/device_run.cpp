@@ -201,9 +201,9 @@ std::vector<ListedPair> DeviceRun::listed_pairs() {
 BackendStatistics DeviceRun::statistics() const {
     BackendStatistics statistics{
         .list_builds = control_.builds, .skin = list_.skin(), .device_bytes = workspace_.reserved_bytes()};
-    for (const auto& [stage, name] : {std::pair{stage_step, "Forces and motion"},
-                                      {stage_many_body, "Many-body pass"},
-                                      {stage_search, "List search"},
+    for (const auto& [stage, name] : {std::pair{stage_step, "Forces, update"},
+                                      {stage_many_body, "Many-body"},
+                                      {stage_search, "Search"},
                                       {stage_sort, "Sorting"}}) {
         if (control_.stage_nanoseconds[stage] > 0) {
             statistics.stages.push_back({name, 1e-9 * static_cast<double>(control_.stage_nanoseconds[stage])});

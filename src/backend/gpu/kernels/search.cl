@@ -117,6 +117,31 @@ FUNCTION float squared_gap(const Bounds bounds, float4 point) {
     return x * x + y * y + z * z;
 }
 
+FUNCTION void search_stretch(CONTEXT, IN_SHARED SearchScratch* scratch, Search* search, const Stretch stretch,
+                             uint4 leader, const Bounds bounds, IN_SHARED double* lane_scratch) {
+    const uint lane = local_id();
+    const uint image = image_code(stretch.image[0], stretch.image[1], stretch.image[2]);
+    const uint part_start = stretch.first + (search->part - stretch.first) % LANES;
+    for (uint first = part_start; first < stretch.end; first += search_group * LANES) {
+        const uint j = first + lane * LANES;
+        const float4 candidate = offset_from(settings.geometry, leader, anchors[min(j, stretch.end - 1)],
+                                             stretch.image[0], stretch.image[1], stretch.image[2]);
+        const bool is_near = j < stretch.end && squared_gap(bounds, candidate) < settings.grid.radius_squared;
+        const uint votes = lane_votes(is_near);
+        const uint place =
+            search->next_batch * batch_size + search->waiting_candidates + popcount(votes & ((1u << lane) - 1));
+        sync_group();
+        if (is_near) {
+            scratch->candidates[place % (staged_batches * batch_size)] = candidate;
+            scratch->entries[place % (ring_batches * batch_size)] = j + image;
+        }
+        sync_group();
+        for (search->waiting_candidates += popcount(votes); search->waiting_candidates >= batch_size;) {
+            test_batch(PASS, scratch, search, batch_size);
+        }
+    }
+}
+
 /// Searches for the threads whose atom `joins` the leader's: it is in the same row of cells, and not far along it.
 FUNCTION void search_run(CONTEXT, IN_SHARED SearchScratch* scratch, Search* search, uint4 leader, uint4 own, bool joins,
                          IN_SHARED double* lane_scratch) {
@@ -139,34 +164,13 @@ FUNCTION void search_run(CONTEXT, IN_SHARED SearchScratch* scratch, Search* sear
         neighbourhood_of(grid, cell_of(grid, leader), max_lanes(joins ? cell_of(grid, own).x : 0, search_group));
 
     const uint stretch_count = count_stretches(grid, around);
-    for (uint index = 0; index < stretch_count; ++index) {
-        if (index % search_group == 0) {
-            sync_group();
-            if (index + lane < stretch_count) {
-                scratch->stretches[lane] = find_stretch(PASS, around, index + lane);
-            }
-            sync_group();
-        }
-        const Stretch stretch = scratch->stretches[index % search_group];
-        const uint image = image_code(stretch.image[0], stretch.image[1], stretch.image[2]);
-        const uint part_start = stretch.first + (search->part - stretch.first) % LANES;
-        for (uint first = part_start; first < stretch.end; first += search_group * LANES) {
-            const uint j = first + lane * LANES;
-            const float4 candidate = offset_from(settings.geometry, leader, anchors[min(j, stretch.end - 1)],
-                                                 stretch.image[0], stretch.image[1], stretch.image[2]);
-            const bool is_near = j < stretch.end && squared_gap(bounds, candidate) < grid.radius_squared;
-            const uint votes = lane_votes(is_near);
-            const uint place =
-                search->next_batch * batch_size + search->waiting_candidates + popcount(votes & ((1u << lane) - 1));
-            sync_group();
-            if (is_near) {
-                scratch->candidates[place % (staged_batches * batch_size)] = candidate;
-                scratch->entries[place % (ring_batches * batch_size)] = j + image;
-            }
-            sync_group();
-            for (search->waiting_candidates += popcount(votes); search->waiting_candidates >= batch_size;) {
-                test_batch(PASS, scratch, search, batch_size);
-            }
+    for (uint first = 0; first < stretch_count; first += search_group) {
+        const Stretch stretch = find_stretch(PASS, around, min(first + lane, stretch_count - 1));
+        sync_group();
+        scratch->stretches[lane] = stretch;
+        sync_group();
+        for (uint index = 0; index < min(stretch_count - first, (uint)search_group); ++index) {
+            search_stretch(PASS, scratch, search, scratch->stretches[index], leader, bounds, lane_scratch);
         }
     }
     if (search->waiting_candidates > 0) {
