@@ -30,11 +30,7 @@ ValueAndSlope<double> smeared_potential(double z) {
 double append_hermite(SplinePieces& pieces, std::span<const ValueAndSlope<double>> points) {
     const auto first = static_cast<double>(pieces.size());
     for (std::size_t k = 0; k + 1 < points.size(); ++k) {
-        const ValueAndSlope<double>& left = points[k];
-        const ValueAndSlope<double>& right = points[k + 1];
-        const double rise = right.value - left.value;
-        pieces.push_back(
-            {left.value, left.slope, 3 * rise - 2 * left.slope - right.slope, left.slope + right.slope - 2 * rise});
+        pieces.push_back(hermite_cubic(points[k], points[k + 1]));
     }
     return first;
 }

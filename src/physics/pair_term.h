@@ -22,6 +22,8 @@ struct Distance {
 struct Range {
     double cutoff;
     double inner = 0;  ///< Where a switch starts.
+
+    bool operator==(const Range&) const = default;
 };
 
 /// The force on atom i is force_over_r (x_i - x_j).

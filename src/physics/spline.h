@@ -24,16 +24,25 @@ struct ValueAndSlope {
     Real value, slope;
 };
 
+/// The cubic between two points whose slopes are per piece.
+inline Cubic<double> hermite_cubic(const ValueAndSlope<double>& left, const ValueAndSlope<double>& right) {
+    const double rise = right.value - left.value;
+    return {left.value, left.slope, 3 * rise - 2 * left.slope - right.slope, left.slope + right.slope - 2 * rise};
+}
+
+template <class Real>
+ValueAndSlope<Real> evaluate_cubic(const Cubic<Real>& c, const Real& t, const Real& inverse_spacing) {
+    return {.value = ((c.c3 * t + c.c2) * t + c.c1) * t + c.c0,
+            .slope = ((3.0 * c.c3 * t + 2.0 * c.c2) * t + c.c1) * inverse_spacing};
+}
+
 /// `tables.piece(index)` gives the Cubic<Real> at a whole-numbered index. The end pieces serve beyond the grid.
 template <class Real, class Tables>
 ValueAndSlope<Real> interpolate(const Tables& tables, const Spline<Real>& spline, const Real& x) {
     const Real position = (x - spline.start) * spline.inverse_spacing;
     // In this order a NaN gives piece 0, not an index out of range.
     const Real piece = min(max(Real(0.0), floor(position)), spline.piece_count - 1.0);
-    const Real t = position - piece;
-    const Cubic<Real> c = tables.piece(spline.first_piece + piece);
-    return {.value = ((c.c3 * t + c.c2) * t + c.c1) * t + c.c0,
-            .slope = ((3.0 * c.c3 * t + 2.0 * c.c2) * t + c.c1) * spline.inverse_spacing};
+    return evaluate_cubic<Real>(tables.piece(spline.first_piece + piece), position - piece, spline.inverse_spacing);
 }
 
 }  // namespace brisk

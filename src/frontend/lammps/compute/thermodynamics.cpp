@@ -20,11 +20,6 @@ Quantity extensive(Quantity quantity) {
     return quantity;
 }
 
-Tensor pair_virial(const Snapshot& now) {
-    const double tail = now.tail.virial_times_volume / now.domain.volume();
-    return now.results.totals.virial + Tensor{tail, tail, now.domain.dimension == 3 ? tail : 0};
-}
-
 double to_pressure(const Snapshot& now) { return now.world.units.to_pressure / now.domain.volume(); }
 
 void require_group_all(const Words& words, const Compute& compute) {
@@ -55,7 +50,7 @@ ComputeOutputs temperature_outputs(const Scope& /*scope*/, const Compute& comput
 
 ComputeOutputs potential_energy_outputs(Contributions parts) {
     return {extensive(scalar_quantity(need::potential_sums | need::box, [parts](const Snapshot& now) {
-        return parts.pair ? now.results.totals.potential_energy() + now.tail_energy() : 0;
+        return parts.pair ? now.results.totals.potential_energy() : 0;
     }))};
 }
 
@@ -65,7 +60,7 @@ ComputeOutputs pressure_outputs(const Scope& scope, std::string_view temperature
         kinetic = compile_temperature(scope, temperature_id);
     }
     const Needs needs = kinetic.scalar->needs | need::box | (parts.pair ? need::potential_sums : 0);
-    const auto virial = [parts](const Snapshot& now) { return parts.pair ? pair_virial(now) : Tensor{}; };
+    const auto virial = [parts](const Snapshot& now) { return parts.pair ? now.results.totals.virial : Tensor{}; };
 
     ComputeOutputs outputs{scalar_quantity(needs, [virial, temperature = *kinetic.scalar,
                                                    dof = *kinetic.degrees_of_freedom](const Snapshot& now) {

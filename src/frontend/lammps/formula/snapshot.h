@@ -5,7 +5,6 @@
 
 #include "base/stopwatch.h"
 #include "frontend/lammps/formula/quantity.h"
-#include "frontend/lammps/pair/tail_correction.h"
 #include "frontend/lammps/session.h"
 #include "frontend/lammps/state/group_motion.h"
 #include "frontend/lammps/state/world.h"
@@ -30,7 +29,6 @@ struct Snapshot {
     const World& world;
     const RunWindow& run;
     const Frame& results;
-    TailCorrection tail;
     std::int64_t step;
     Domain domain;
     std::span<const Vec3d> positions;
@@ -39,7 +37,6 @@ struct Snapshot {
 
     std::size_t atom_count() const { return world.atoms.size(); }
     double time() const { return world.clock.time_at(step); }
-    double tail_energy() const { return tail.energy_times_volume / domain.volume(); }
 
     GroupMotion motion(Groups group, const Region* region = nullptr) const {
         return {world, domain.box(), positions, images, velocities, group, region};

@@ -2,116 +2,223 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "frontend/lammps/command.h"
-#include "model/force_field.h"
-#include "model/pair_layer_builder.h"
+#include "frontend/lammps/pair/pair_modify.h"
+#include "model/system.h"
 
 namespace brisk::lammps {
+
 namespace {
 
-std::vector<std::string_view> pair_style_names() { return {"lj/cut", "none"}; }
+/// Coefficients take memory for each pair of types.
+constexpr int most_types = 10'000;
+/// A float counts whole numbers up to here.
+constexpr std::size_t most_spline_pieces = std::size_t{1} << 24;
 
-void pair_coeff(Session& session, Words& words) {
-    World& world = session.world;
-    world.require_box();
-    TypeRange rows = take_types(words, world.type_count());
-    TypeRange columns = take_types(words, world.type_count());
-    if (rows.first > columns.last) {
-        std::swap(rows, columns);
+/// LAMMPS drops such a pair from a many-body sum, which changes the potential in a way that is seldom meant.
+void refuse_exclusions(const PairColumn& cutoff, const System& system, const SpecialWeights& weights) {
+    for (std::size_t i = 0; i < system.atom_count(); ++i) {
+        for (const SpecialPartner& partner : system.special_pairs.of(i)) {
+            const std::size_t level = partner.bonds_apart - 1;
+            const std::size_t types =
+                static_cast<std::size_t>(system.types[i]) * system.force_field.type_count + system.types[partner.atom];
+            if (weights.van_der_waals[level] == 0 && weights.coulomb[level] == 0 && cutoff[types] > 0) {
+                throw Error(fmt::format(
+                    "special_bonds excludes atoms {} and {} from a many-body potential, which is not supported. Delete "
+                    "their bonds, or make the weights nonzero",
+                    system.ids[i], system.ids[partner.atom]));
+            }
+        }
     }
-    session.pair.set_coefficients(words, world, rows, columns);
+}
+
+void check_force_field(const System& system, const SpecialWeights& weights) {
+    const ForceField& force_field = system.force_field;
+    if (force_field.spline_pieces.size() > most_spline_pieces) {
+        throw Error(fmt::format("the tables have {} entries in all, and the limit is {}",
+                                force_field.spline_pieces.size(), most_spline_pieces));
+    }
+    for (const EmbeddingLayer& layer : force_field.embedding_layers) {
+        refuse_exclusions(layer.cutoff, system, weights);
+    }
+    for (const ThreeBodyLayer& layer : force_field.three_body_layers) {
+        refuse_exclusions(layer.cutoff, system, weights);
+    }
 }
 
 }  // namespace
 
+std::vector<std::string_view> PairSettings::style_names() {
+    std::vector<std::string_view> names = single_style_names();
+    names.insert(names.end(), {"hybrid", "hybrid/overlay", "none"});
+    return names;
+}
+
 void PairSettings::set_style(Words& words) {
-    const std::string_view style = pair_style_names()[take_style(words, "style", pair_style_names())];
-    if (style != style_) {
-        *this = {};
-    }
-    if (style == "none") {
+    const std::string_view name = style_names()[take_style(words, "style", style_names())];
+    location_ = words.location();
+    if (name == name_ && !is_hybrid()) {
+        parts_[0].style->set_arguments(words);
         return;
     }
-    style_ = style;
-    cutoff_ = words.positive("the cut-off");
-    for (auto& [types, coefficients] : given_) {
-        coefficients.cutoff = cutoff_;
+    name_ = name == "none" ? "" : name;
+    parts_.clear();
+    mixing_parts_ = 0;
+    assignments_ = {};
+    if (is_hybrid()) {
+        do {
+            add_part(single_style_names()[take_style(words, "sub-style", single_style_names())], words);
+        } while (!words.done());
+    } else if (!name_.empty()) {
+        add_part(name_, words);
     }
+}
+
+void PairSettings::add_part(std::string_view name, Words& words) {
+    const Assignment bit = Assignment{1} << parts_.size();
+    if (bit == named) {
+        words.fail(fmt::format("a hybrid takes at most {} sub-styles", parts_.size()));
+    }
+    PairStyle& style = *parts_.emplace_back(Part{name, make_pair_style(name)}).style;
+    style.set_arguments(words);
+    mixing_parts_ |= style.mixes() ? bit : 0;
+}
+
+void PairSettings::require_style(const Words& words) const {
+    if (name_.empty()) {
+        words.fail_line("there is no pair style yet", "put pair_style before this");
+    }
+}
+
+std::size_t PairSettings::take_part(Words& words) const {
+    const std::string_view name = without_accelerator(words.word("the sub-style"));
+    std::vector<std::size_t> matches;
+    std::string all_names;
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        all_names += fmt::format(" {}", parts_[index].name);
+        if (parts_[index].name == name) {
+            matches.push_back(index);
+        }
+    }
+    if (matches.empty()) {
+        words.fail(fmt::format("\"{}\" is not a sub-style of this hybrid", name), "it has" + all_names);
+    }
+    return matches[matches.size() == 1 ? 0 : words.integer("the number of the sub-style", 1, std::ssize(matches)) - 1];
 }
 
 void PairSettings::modify(Words& words) {
-    do {
-        if (words.choice("keyword", {"mix", "shift"}) == "mix") {
-            mixing_ = words.choice("mixing rule", {"geometric", "arithmetic"});
-        } else {
-            shifts_ = words.yes_no("shift");
+    require_style(words);
+    std::span<Part> chosen = parts_;
+    if (words.accept("pair")) {
+        if (!is_hybrid()) {
+            words.fail("only a hybrid has sub-styles");
         }
-    } while (!words.done());
-}
-
-void PairSettings::set_coefficients(Words& words, World& /*world*/, TypeRange rows, TypeRange columns) {
-    if (style_.empty()) {
-        words.fail_line("there is no pair style yet", "put pair_style before this");
+        chosen = chosen.subspan(take_part(words), 1);
     }
-    const Coefficients coefficients{words.real("epsilon"), words.real("sigma"),
-                                    words.done() ? cutoff_ : words.non_negative("the cut-off")};
-    for (int i = rows.first; i <= rows.last; ++i) {
-        for (int j = std::max(i, columns.first); j <= columns.last; ++j) {
-            given_[{i, j}] = coefficients;
-        }
+    const std::size_t start = words.position();
+    for (Part& part : chosen) {
+        words.seek(start);
+        take_pair_options(words, part.style->options);
     }
 }
 
-PairSettings::Coefficients PairSettings::between(int i, int j) const {
-    if (const auto given = given_.find({i, j}); given != given_.end()) {
-        return given->second;
+void PairSettings::set_coefficients(Words& words, World& world, TypeRange rows, TypeRange columns) {
+    require_style(words);
+    if (world.type_count() > most_types) {
+        words.fail_line(fmt::format("pair styles take at most {} atom types", most_types));
     }
-    if (i == j) {
-        throw Error(fmt::format("pair_coeff {0} {0} is missing", i + 1));
+    const TypeBlock block{rows, columns};
+    assignments_.cover(world.type_count());
+    if (is_hybrid() && words.accept("none")) {
+        block.for_each([&](int i, int j) { assignments_.at(i, j) = named; });
+        return;
     }
-    const Coefficients a = between(i, i), b = between(j, j);
-    const auto mix = [&](double x, double y) { return mixing_ == "geometric" ? std::sqrt(x * y) : (x + y) / 2; };
-    return {std::sqrt(a.epsilon * b.epsilon), mix(a.sigma, b.sigma), mix(a.cutoff, b.cutoff)};
+    const std::size_t part = is_hybrid() ? take_part(words) : 0;
+    const Assignment bit = Assignment{1} << part;
+    PairStyle& style = *parts_[part].style;
+    style.set_coefficients(words, world, block);
+    block.for_each([&](int i, int j) {
+        Assignment& pair = assignments_.at(i, j);
+        if (style.has(i, j)) {
+            pair = (name_ == "hybrid/overlay" ? pair : 0) | named | bit;
+        } else if (style.maps_elements()) {
+            pair = pair == (named | bit) ? 0 : pair & ~bit;
+        }
+    });
 }
 
-TailCorrection PairSettings::build(const World& world, ForceField& force_field) const {
-    force_field.type_count = world.type_count();
-    force_field.coulomb_constant = world.units.coulomb_constant / world.dielectric;
-    if (style_.empty()) {
-        return {};
+PairSettings::Assignment PairSettings::assignment(int i, int j) const {
+    // A repeated pair_style makes some styles forget their coefficients.
+    const auto given = [&](int a, int b) { return is_hybrid() || parts_[0].style->has(a, b) ? assignments_(a, b) : 0; };
+    if (const Assignment pair = given(i, j); pair != 0) {
+        return pair;
     }
-    PairLayerBuilder builder(world.type_count(), LennardJones{},
-                             shifts_ ? std::optional<PairModifier>(PotentialShift{}) : std::nullopt);
-    for (int i = 0; i < world.type_count(); ++i) {
-        for (int j = i; j < world.type_count(); ++j) {
-            const Coefficients pair = between(i, j);
-            builder.set(i, j, flatten(LennardJones::prepare(pair.epsilon, pair.sigma)), {.cutoff = pair.cutoff});
+    const Assignment first = given(i, i);
+    const Assignment second = given(j, j);
+    if (first == second && first > named && (first & ~mixing_parts_) == named) {
+        return first;
+    }
+    const int row = first != 0 && second == 0 ? j : i;
+    const int column = first == 0 ? i : j;
+    throw Error(fmt::format("pair_coeff {} {} is missing for pair_style {} ({}){}", row + 1, column + 1, name_,
+                            location_, row == column ? "" : ", and does not follow by mixing"));
+}
+
+void PairSettings::build(const World& world, System& system) const {
+    long_range.check();
+    ForceField& force_field = system.force_field = {.type_count = world.type_count(),
+                                                    .coulomb_constant = world.units.coulomb_constant / world.dielectric,
+                                                    .atoms_share_tail = false};
+    if (name_.empty()) {
+        return;
+    }
+    Assignment in_use = 0;
+    TypeBlock::all(world.type_count()).for_each([&](int i, int j) { in_use |= assignment(i, j); });
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        const PairStyle& style = *parts_[index].style;
+        const Assignment bit = Assignment{1} << index;
+        if ((in_use & bit) == 0) {
+            throw Error(fmt::format("no pair_coeff uses the sub-style {} ({})", parts_[index].name, location_));
+        }
+        check_pair_options(style.options, world);
+        if (style.options.is_computed) {
+            const auto serves = [&](int i, int j) { return (assignment(i, j) & bit) != 0; };
+            style.build({world, long_range, special_weights(style.options, world), serves}, force_field);
         }
     }
-    force_field.pair_layers.push_back(std::move(builder).finish());
-    force_field.pair_layers.back().special_scale = world.topology.special.van_der_waals;
-    return {};
+    check_force_field(system, world.topology.special);
+}
+
+bool PairSettings::has_cross_terms(const World& world) const {
+    bool found = false;
+    if (!name_.empty() && !is_hybrid()) {
+        const PairStyle& style = *parts_[0].style;
+        TypeBlock::all(world.type_count()).for_each([&](int i, int j) {
+            found = found || (style.has(i, j) && style.is_exception(i, j));
+        });
+    }
+    return found;
 }
 
 std::string PairSettings::data_lines(const World& world, bool all_pairs) const {
+    if (name_.empty() || is_hybrid()) {
+        return {};
+    }
+    const PairStyle& style = *parts_[0].style;
+    const int count = world.type_count();
     std::string lines;
-    for (int i = 0; i < world.type_count() && !given_.empty(); ++i) {
-        for (int j = i; j < (all_pairs ? world.type_count() : i + 1); ++j) {
-            const Coefficients pair = between(i, j);
-            lines += all_pairs ? fmt::format("{} {} {} {} {}\n", i + 1, j + 1, pair.epsilon, pair.sigma, pair.cutoff)
-                               : fmt::format("{} {} {}\n", i + 1, pair.epsilon, pair.sigma);
+    for (int i = 0; i < count; ++i) {
+        for (int j = i; j < (all_pairs ? count : i + 1); ++j) {
+            const bool is_known = style.has(i, j) || (style.mixes() && style.has(i, i) && style.has(j, j));
+            const std::optional<std::string> values = is_known ? style.data_words(i, j, all_pairs) : std::nullopt;
+            if (!values) {
+                return {};
+            }
+            lines +=
+                all_pairs ? fmt::format("{} {}{}\n", i + 1, j + 1, *values) : fmt::format("{}{}\n", i + 1, *values);
         }
     }
     return lines;
-}
-
-CommandTable pair_commands() {
-    return {
-        {"pair_coeff", pair_coeff},
-        {"pair_modify", [](Session& session, Words& words) { session.pair.modify(words); }},
-        {"pair_style", [](Session& session, Words& words) { session.pair.set_style(words); }, {1, pair_style_names}}};
 }
 
 }  // namespace brisk::lammps

@@ -1,25 +1,26 @@
 #pragma once
 
-#include <map>
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
-#include "base/words.h"
-#include "frontend/lammps/pair/tail_correction.h"
-#include "frontend/lammps/state/world.h"
+#include "frontend/lammps/pair/pair_style.h"
 
 namespace brisk {
-struct ForceField;
+struct System;
 }
 
 namespace brisk::lammps {
 
-/// What pair_style, pair_coeff and pair_modify have set.
+/// What pair_style, pair_coeff and pair_modify have set. A style that stands alone is a hybrid of one.
 class PairSettings {
 public:
+    static std::vector<std::string_view> style_names();
+
     /// Empty if there is no style.
-    std::string_view style_name() const { return style_; }
+    std::string_view style_name() const { return name_; }
 
     /// These take the words after the command's name.
     void set_style(Words& words);
@@ -28,24 +29,38 @@ public:
     /// Takes the words after the types, of pair_coeff or of a data file's line.
     void set_coefficients(Words& words, World& world, TypeRange rows, TypeRange columns);
 
-    /// Fills in a force field. Throws Error if coefficients are missing.
-    TailCorrection build(const World& world, ForceField& force_field) const;
+    /// Fills in the force field of a system that has its atoms and special pairs. Throws Error if something is missing.
+    void build(const World& world, System& system) const;
 
     /// The lines of a data file's Pair Coeffs or, for `all_pairs`, PairIJ Coeffs; empty if the style has none.
     std::string data_lines(const World& world, bool all_pairs) const;
+    /// Whether Pair Coeffs would lose something that PairIJ Coeffs keeps.
+    bool has_cross_terms(const World& world) const;
+
+    LongRange long_range;
 
 private:
-    struct Coefficients {
-        double epsilon, sigma, cutoff;
+    /// A bit for each part in charge of a pair of types, and the highest for a pair that pair_coeff has named.
+    using Assignment = std::uint64_t;
+    static constexpr Assignment named = Assignment{1} << 63;
+
+    struct Part {
+        std::string_view name;
+        std::unique_ptr<PairStyle> style;
     };
 
-    Coefficients between(int i, int j) const;
+    bool is_hybrid() const { return name_.starts_with("hybrid"); }
+    void require_style(const Words& words) const;
+    void add_part(std::string_view name, Words& words);
+    std::size_t take_part(Words& words) const;
+    /// Throws Error for a pair that is neither named nor mixed.
+    Assignment assignment(int i, int j) const;
 
-    std::string_view style_;
-    double cutoff_ = 0;
-    std::string_view mixing_ = "geometric";
-    bool shifts_ = false;
-    std::map<std::pair<int, int>, Coefficients> given_;
+    std::string_view name_;
+    std::string location_;
+    std::vector<Part> parts_;
+    Assignment mixing_parts_ = 0;
+    TypePairs<Assignment> assignments_;
 };
 
 }  // namespace brisk::lammps

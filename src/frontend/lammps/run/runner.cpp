@@ -24,12 +24,10 @@ Fields fields_for(Needs needs, const Domain& domain) {
 
 class OutputObserver : public Observer {
 public:
-    OutputObserver(Output& output, const World& world, const RunWindow& run, TailCorrection tail,
-                   std::int64_t first_step)
+    OutputObserver(Output& output, const World& world, const RunWindow& run, std::int64_t first_step)
         : output_(output),
           world_(world),
           run_(run),
-          tail_(tail),
           first_step_(first_step),
           fields_(fields_for(output.needs(), world.domain)) {}
 
@@ -40,8 +38,7 @@ public:
 
     void observe(const Frame& frame) override {
         const State& state = frame.state;
-        Snapshot now{world_,          run_,         frame,           tail_, state.step, world_.domain,
-                     state.positions, state.images, state.velocities};
+        Snapshot now{world_, run_, frame, state.step, world_.domain, state.positions, state.images, state.velocities};
         now.domain.shrink_wrap(now.positions);
         output_.write(now);
     }
@@ -50,7 +47,6 @@ private:
     Output& output_;
     const World& world_;
     const RunWindow& run_;
-    TailCorrection tail_;
     std::int64_t first_step_;
     Fields fields_;
 };
@@ -102,8 +98,6 @@ void Runner::translate(Session& session) {
     world.require_box();
     world.require_masses();
     System& system = *system_;
-    system.force_field = {};
-    tail_ = session.pair.build(world, system.force_field);
     system.ids = atoms.ids;
     system.types = atoms.types;
     system.charges = atoms.charges;
@@ -113,6 +107,7 @@ void Runner::translate(Session& session) {
         system.masses[atom] = world.units.mass_to_model * world.mass_of(atom);
     }
     system.special_pairs = find_special_pairs(world);
+    session.pair.build(world, system);
 }
 
 RunReport Runner::advance(Session& session, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
@@ -123,7 +118,7 @@ RunReport Runner::advance(Session& session, const Protocol& protocol, std::span<
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
-        pointers.push_back(&observers.emplace_back(*output, world, window, tail_, first_output_step));
+        pointers.push_back(&observers.emplace_back(*output, world, window, first_output_step));
     }
     RunReport report = simulation_->run(*system_, LentState(world).state(), protocol, pointers, listener);
     world.clock.step += protocol.steps;
@@ -165,13 +160,11 @@ Snapshot Runner::between_runs(Session& session, Needs needs) {
         measure(session, needs);
     }
     const Atoms& atoms = world.atoms;
-    return {world,        window,          results_,     tail_,           world.clock.step,
-            world.domain, atoms.positions, atoms.images, atoms.velocities};
+    return {world, window, results_, world.clock.step, world.domain, atoms.positions, atoms.images, atoms.velocities};
 }
 
 void Runner::forget() {
     window = {};
-    tail_ = {};
     results_ = {};
     results_revision_.reset();
 }

@@ -40,7 +40,6 @@ private:
 
     std::unique_ptr<System> system_;  ///< A back end may look at it until it gets the next.
     std::unique_ptr<Simulation> simulation_;
-    TailCorrection tail_;
     Frame results_;
     std::optional<std::int64_t> results_revision_;
 };
