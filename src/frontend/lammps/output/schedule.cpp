@@ -30,7 +30,7 @@ Schedule::Schedule(Session& session, const Interval& interval) : session_(sessio
 
 std::int64_t Schedule::ask_variable(std::int64_t step) const {
     const Frame nothing;
-    const double next = variable_.scalar({session_.world, session_.runner.window, nothing, {}, step});
+    const double next = variable_.scalar({session_.world, session_.runner.window, nothing, step});
     if (next < static_cast<double>(step + 1)) {
         throw Error(
             fmt::format("at step {}, {} is {:g}, but it must name a later step", step, interval_.variable, next));
