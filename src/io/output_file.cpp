@@ -25,8 +25,8 @@ constexpr mode_t default_permissions = 0666;
 OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
     struct stat old {};
     const bool exists = stat(path_.c_str(), &old) == 0;
-    // A device or pipe cannot be renamed over.
-    if (mode == Mode::replace && (!exists || S_ISREG(old.st_mode))) {
+    // A device or pipe cannot be renamed over, and /dev/stdout may lead to a file that is being written.
+    if (mode == Mode::replace && (!exists || S_ISREG(old.st_mode)) && !path_.starts_with("/dev/std")) {
         if (exists && access(path_.c_str(), W_OK) != 0) {
             fail();
         }
@@ -80,7 +80,9 @@ void OutputFile::flush() {
 }
 
 void OutputFile::close() {
-    if (!temporary_.empty() && (gzflush(file_, Z_FINISH) != Z_OK || fsync(descriptor_) != 0)) {
+    // The new contents must be on the disk before the old ones go.
+    if (!temporary_.empty() && access(target_.c_str(), F_OK) == 0 &&
+        (gzflush(file_, Z_FINISH) != Z_OK || fsync(descriptor_) != 0)) {
         fail();
     }
     if (gzclose(std::exchange(file_, nullptr)) != Z_OK) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/words.h"
-#include "frontend/lammps/session.h"
+#include "frontend/lammps/job.h"
 
 namespace brisk::lammps {
 
@@ -18,7 +18,7 @@ struct StyleWord {
 struct Command {
     std::string_view name;
     /// Gets the words after the name. One that it leaves over is an error.
-    void (*run)(Session& session, Words& words);
+    void (*run)(Job& job, Words& words);
     StyleWord style;
     /// Refuses unsupported words that are not a style, also before the script starts.
     void (*check)(Words& words) = nullptr;

@@ -37,7 +37,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     Thermo thermo;
     Dumps dumps;
     Runner runner(options.engine);
-    Session session{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
+    Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
 
     for (const auto& [name, values] : options.variables) {
         variables.define_list(name, values);
@@ -48,7 +48,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     }
     int status = 0;
     try {
-        script.run_file(session, file);
+        script.run_file(job, file);
     } catch (const Quit& quit) {
         status = quit.status;
     }
@@ -84,15 +84,15 @@ int run_script(const ScriptOptions& options) {
     }
 }
 
-void start_over(Session& session) {
-    session.dumps.close();
-    session.dumps = {};
-    session.world = {};
-    session.pair = {};
-    session.fixes = {};
-    session.computes = {};
-    session.thermo = {};
-    session.runner.forget();
+void start_over(Job& job) {
+    job.dumps.close();
+    job.dumps = {};
+    job.world = {};
+    job.pair = {};
+    job.fixes = {};
+    job.computes = {};
+    job.thermo = {};
+    job.runner.forget();
 }
 
 }  // namespace brisk::lammps

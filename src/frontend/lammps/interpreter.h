@@ -8,7 +8,7 @@
 
 namespace brisk::lammps {
 
-struct Session;
+struct Job;
 
 /// What lmp's command line says.
 struct ScriptOptions {
@@ -25,6 +25,6 @@ struct ScriptOptions {
 int run_script(const ScriptOptions& options);
 
 /// Forgets all but variables, the log and the place in the script.
-void start_over(Session& session);
+void start_over(Job& job);
 
 }  // namespace brisk::lammps

@@ -11,21 +11,21 @@ namespace {
 std::vector<std::string_view> style_names() { return {"none", "zero"}; }
 
 template <std::size_t Kind>
-void style(Session& session, Words& words) {
-    BondedTerms& terms = session.world.topology.kinds[Kind];
+void style(Job& job, Words& words) {
+    BondedTerms& terms = job.world.topology.kinds[Kind];
     const std::string_view name = style_names()[take_style(words, "style", style_names())];
     terms.style = name;
     terms.rest_values.clear();
     if (name != "none") {
-        session.world.require_bonded_kind(Kind);
+        job.world.require_bonded_kind(Kind);
         terms.ignores_coefficients = words.accept("nocoeff");
     }
 }
 
 template <std::size_t Kind>
-void coefficients(Session& session, Words& words) {
-    session.world.require_box();
-    take_bonded_coefficients(words, session.world.topology.kinds[Kind]);
+void coefficients(Job& job, Words& words) {
+    job.world.require_box();
+    take_bonded_coefficients(words, job.world.topology.kinds[Kind]);
 }
 
 std::array<double, 3> take_weights(Words& words) {
@@ -39,7 +39,7 @@ std::array<double, 3> take_weights(Words& words) {
     return weights;
 }
 
-void special_bonds(Session& session, Words& words) {
+void special_bonds(Job& job, Words& words) {
     SpecialWeights special;
     do {
         const std::string_view keyword = words.choice(
@@ -58,7 +58,7 @@ void special_bonds(Session& session, Words& words) {
             (keyword == "angle" ? special.only_in_angles : special.only_in_dihedrals) = words.yes_no(keyword);
         }
     } while (!words.done());
-    session.world.topology.special = special;
+    job.world.topology.special = special;
 }
 
 }  // namespace

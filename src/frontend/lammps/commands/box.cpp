@@ -5,33 +5,34 @@
 #include <algorithm>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/script/console.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
 namespace {
 
-void units(Session& session, Words& words) {
-    World& world = session.world;
+void units(Job& job, Words& words) {
+    World& world = job.world;
     world.require_no_box();
     world.units = words.entry("style", unit_styles);
     world.clock.time_step = world.units.default_time_step;
     world.skin = world.units.default_skin;
 }
 
-void atom_style(Session& session, Words& words) {
-    session.world.require_no_box();
-    session.world.atoms.style = take_style<atom_styles>(words, "style");
+void atom_style(Job& job, Words& words) {
+    job.world.require_no_box();
+    job.world.atoms.style = take_style<atom_styles>(words, "style");
 }
 
-void dimension(Session& session, Words& words) {
-    session.world.require_no_box();
-    session.world.domain.dimension = static_cast<int>(words.integer("the dimension", 2, 3));
+void dimension(Job& job, Words& words) {
+    job.world.require_no_box();
+    job.world.domain.dimension = static_cast<int>(words.integer("the dimension", 2, 3));
 }
 
-void boundary(Session& session, Words& words) {
-    session.world.require_no_box();
-    Domain& domain = session.world.domain;
+void boundary(Job& job, Words& words) {
+    job.world.require_no_box();
+    Domain& domain = job.world.domain;
     for (int axis = 0; axis < 3; ++axis) {
         const std::string_view letters = words.word(fmt::format("the boundary along {}", "xyz"[axis]));
         if (letters.empty() || letters.size() > 2 || letters.find_first_not_of("pfsm") != std::string_view::npos) {
@@ -63,11 +64,11 @@ void take_box_keywords(World& world, Words& words) {
     }
 }
 
-void create_box(Session& session, Words& words) {
-    World& world = session.world;
+void create_box(Job& job, Words& words) {
+    World& world = job.world;
     world.require_no_box();
     const std::int64_t type_count = words.integer("the number of atom types", 1, World::most_types);
-    const Region& region = world.regions.take(words);
+    const Region region = take_region(job, words);
     const Bounds corners = region.prism ? region.prism->corners : region.bounds;
     if (!(squared_length(corners.hi - corners.lo) < Bounds::endless)) {
         words.fail("this region is not bounded");
@@ -86,19 +87,17 @@ void create_box(Session& session, Words& words) {
     const std::string description = domain.describe();
     domain.establish();
     world.masses.resize(type_count);
-    session.console.write("Created " + description + '\n');
+    job.console.write("Created " + description + '\n');
 }
 
-void mass(Session& session, Words& words) {
-    World& world = session.world;
+void mass(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
     const TypeRange types = take_types(words, world.type_count());
     std::fill(world.masses.begin() + types.first, world.masses.begin() + types.last + 1, words.positive("the mass"));
 }
 
-void dielectric(Session& session, Words& words) {
-    session.world.dielectric = words.positive("the dielectric constant");
-}
+void dielectric(Job& job, Words& words) { job.world.dielectric = words.positive("the dielectric constant"); }
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/script/console.h"
@@ -17,7 +18,7 @@ namespace {
 struct Request {
     std::string_view style;
     int type = 0;
-    const Region* region = nullptr;
+    std::optional<Region> region;
     Vec3d position;          ///< For the style single.
     std::int64_t count = 0;  ///< For the style random.
     std::int32_t seed = 0;
@@ -35,8 +36,8 @@ struct Request {
     std::optional<std::int64_t> kept_count;
 };
 
-void take_keyword(Session& session, Words& words, Request& request) {
-    const World& world = session.world;
+void take_keyword(Job& job, Words& words, Request& request) {
+    const World& world = job.world;
     const std::string_view keyword =
         words.choice("keyword", {"basis", "ratio", "subset", "remap", "var", "set", "overlap", "maxtry", "units"});
     const bool on_lattice = request.style == "box" || request.style == "region";
@@ -56,10 +57,10 @@ void take_keyword(Session& session, Words& words, Request& request) {
     } else if (keyword == "remap") {
         request.remaps = words.yes_no(keyword);
     } else if (keyword == "var") {
-        request.test = compile_formula({session}, "v_" + std::string(words.word("the variable")));
+        request.test = compile_formula({job}, "v_" + std::string(words.word("the variable")));
     } else if (keyword == "set") {
         std::shared_ptr<double>& coordinate = request.coordinates[take_axis(words)];
-        coordinate = session.variables.take(words).number;
+        coordinate = job.variables.take(words).number;
         if (!coordinate) {
             words.fail("this variable must have the style internal");
         }
@@ -72,8 +73,8 @@ void take_keyword(Session& session, Words& words, Request& request) {
     }
 }
 
-Request take_request(Session& session, Words& words) {
-    const World& world = session.world;
+Request take_request(Job& job, Words& words) {
+    const World& world = job.world;
     Request request{.scale = world.lattice.spacing};
     if (words.peek() == "0") {
         words.fail_at(words.position(), "the type 0 is for the keyword mol, which is not supported");
@@ -88,10 +89,10 @@ Request take_request(Session& session, Words& words) {
         request.seed = take_seed(words);
     }
     if (request.style == "region" || (request.style == "random" && !words.accept("NULL"))) {
-        request.region = &world.regions.take(words);
+        request.region = take_region(job, words);
     }
     while (!words.done()) {
-        take_keyword(session, words, request);
+        take_keyword(job, words, request);
     }
     return request;
 }
@@ -99,13 +100,13 @@ Request take_request(Session& session, Words& words) {
 /// Collects new atoms apart from the old ones, which a site's test may read.
 class Creator {
 public:
-    Creator(Session& session, const Request& request)
-        : world_(session.world),
+    Creator(Job& job, const Request& request)
+        : world_(job.world),
           domain_(world_.domain),
           box_(domain_.box()),
           request_(request),
-          now_(snapshot_now(session, request.test ? request.test->needs : need::nothing)),
-          bounds_(request.region != nullptr ? domain_.bounds().overlap(request.region->bounds) : domain_.bounds()) {}
+          now_(snapshot_now(job, request.test ? request.test->needs : need::nothing)),
+          bounds_(request.region ? domain_.bounds().overlap(request.region->bounds) : domain_.bounds()) {}
 
     std::vector<Vec3d> positions;
     std::vector<std::int32_t> types;
@@ -191,7 +192,7 @@ private:
             throw Error(fmt::format(
                 "there are over {:g} lattice sites to try; check the lattice's scale and the box's units", most_sites));
         }
-        if (request_.region == nullptr && !request_.test) {
+        if (!request_.region && !request_.test) {
             const double cell_volume = std::abs(lattice.cell_volume()) * std::pow(lattice.scale, domain_.dimension);
             const double expected = sites_per_cell * domain_.volume() / cell_volume;
             Atoms::check_room(static_cast<double>(world_.atoms.size()) + expected);
@@ -222,7 +223,7 @@ private:
     }
 
     bool is_wanted(const Vec3d& position) const {
-        if (request_.region != nullptr && !request_.region->contains(position)) {
+        if (request_.region && !request_.region->contains(position)) {
             return false;
         }
         if (!request_.test) {
@@ -278,10 +279,10 @@ void append(std::vector<Value>& values, std::vector<Value>&& more) {
     }
 }
 
-void create_atoms(Session& session, Words& words) {
-    session.world.require_box();
-    const Request request = take_request(session, words);
-    Creator creator(session, request);
+void create_atoms(Job& job, Words& words) {
+    job.world.require_box();
+    const Request request = take_request(job, words);
+    Creator creator(job, request);
     if (request.style == "single") {
         creator.place_single();
     } else if (request.style == "random") {
@@ -292,13 +293,13 @@ void create_atoms(Session& session, Words& words) {
 
     const std::int64_t created = std::ssize(creator.positions);
     if (created < request.count) {
-        session.console.warn(fmt::format("Only inserted {} particles out of {}", created, request.count));
+        job.console.warn(fmt::format("Only inserted {} particles out of {}", created, request.count));
     }
-    Atoms& atoms = session.world.atoms;
+    Atoms& atoms = job.world.atoms;
     append(atoms.positions, std::move(creator.positions));
     append(atoms.types, std::move(creator.types));
     atoms.complete_new_atoms();
-    session.console.write(fmt::format("Created {} atoms\n", created));
+    job.console.write(fmt::format("Created {} atoms\n", created));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/selection.h"
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/run/special_pairs.h"
 #include "frontend/lammps/script/console.h"
 #include "frontend/lammps/state/proximity_grid.h"
@@ -21,8 +22,8 @@ bool is_excluded(const SpecialPairs& pairs, const SpecialWeights& weights, std::
     });
 }
 
-Selection take_overlapping(Session& session, Words& words) {
-    World& world = session.world;
+Selection take_overlapping(Job& job, Words& words) {
+    World& world = job.world;
     const Atoms& atoms = world.atoms;
     const double reach = words.positive("the cut-off");
     const Groups first = world.groups.take(words), second = world.groups.take(words);
@@ -51,14 +52,14 @@ Selection take_overlapping(Session& session, Words& words) {
     return doomed;
 }
 
-Selection take_random(Session& session, Words& words) {
-    const World& world = session.world;
+Selection take_random(Job& job, Words& words) {
+    const World& world = job.world;
     const bool by_fraction = words.choice("kind of amount", {"fraction", "count"}) == "fraction";
     const double amount =
         by_fraction ? take_fraction(words) : static_cast<double>(words.integer("the count", 0, Atoms::most));
     const bool exact = words.yes_no("exactness");
     const Groups group = world.groups.take(words);
-    const Region region = words.accept("NULL") ? Region{} : world.regions.take(words);
+    const Region region = words.accept("NULL") ? Region{} : take_region(job, words);
     const std::int32_t seed = take_seed(words, Marsaglia::largest_seed);
 
     const Atoms& atoms = world.atoms;
@@ -72,14 +73,14 @@ Selection take_random(Session& session, Words& words) {
     const auto wanted = static_cast<std::size_t>(by_fraction ? amount * static_cast<double>(available) : amount);
     if (wanted > available) {
         const std::string problem = fmt::format("only {} of the {} atoms can be deleted", available, wanted);
-        exact ? throw Error(problem) : session.console.warn(problem);
+        exact ? throw Error(problem) : job.console.warn(problem);
     }
     return random_subset(eligible, std::min(wanted, available), seed);
 }
 
 struct DeleteStyle {
     std::string_view name;
-    Selection (*take)(Session&, Words&);
+    Selection (*take)(Job&, Words&);
 };
 
 constexpr DeleteStyle delete_styles[] = {{"group", take_group_members},
@@ -105,10 +106,10 @@ void refuse_broken_terms(const World& world, const Selection& doomed) {
     }
 }
 
-void delete_atoms(Session& session, Words& words) {
-    World& world = session.world;
+void delete_atoms(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
-    Selection doomed = words.entry("style", delete_styles).take(session, words);
+    Selection doomed = words.entry("style", delete_styles).take(job, words);
     bool compresses = true, cuts_bonds = false, whole = false;
     while (!words.done()) {
         const std::string_view keyword = words.choice("keyword", {"compress", "bond", "mol"});
@@ -127,12 +128,12 @@ void delete_atoms(Session& session, Words& words) {
     if (compresses && !atoms.style.is_molecular()) {
         std::iota(atoms.ids.begin(), atoms.ids.end(), 1);
     }
-    session.console.write(fmt::format("Deleted {} atoms, new total = {}\n", count_of(doomed), atoms.size()));
+    job.console.write(fmt::format("Deleted {} atoms, new total = {}\n", count_of(doomed), atoms.size()));
     for (std::size_t kind = 0; kind < terms_before.size(); ++kind) {
         const BondedTerms& terms = world.topology.kinds[kind];
         if (terms_before[kind] > 0) {
-            session.console.write(fmt::format("Deleted {} {}s, new total = {}\n", terms_before[kind] - terms.size(),
-                                              terms.name, terms.size()));
+            job.console.write(fmt::format("Deleted {} {}s, new total = {}\n", terms_before[kind] - terms.size(),
+                                          terms.name, terms.size()));
         }
     }
 }

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <numbers>
 
 #include "frontend/lammps/command.h"
@@ -16,63 +15,57 @@ Vec3d take_units(const World& world, Words& words) {
     return words.accept("units") ? take_length_scale(words, world) : world.lattice.spacing;
 }
 
-Move take_move(Session& session, Words& words, Groups group) {
+Move take_move(Job& job, Words& words, Groups group) {
     std::array<std::vector<double>, 3> by;
     for (std::vector<double>& values : by) {
-        values = values_now(session, take_number_or_variable(session, words, "a distance", Shape::per_atom), group);
+        values = values_now(job, take_number_or_variable(job, words, "a distance", Shape::per_atom), group);
     }
-    return [by = std::move(by), scale = take_units(session.world, words)](std::size_t atom, Vec3d& position, Vec3i&) {
+    return [by = std::move(by), scale = take_units(job.world, words)](std::size_t atom, Vec3d& position, Vec3i&) {
         position += scaled(scale, {by[0][atom], by[1][atom], by[2][atom]});
     };
 }
 
-Move take_ramp(Session& session, Words& words, Groups /*group*/) {
+Move take_ramp(Job& job, Words& words, Groups /*group*/) {
     const int axis = take_axis(words);
     const Ramp given = Ramp::take(words);
-    const Ramp ramp = given.in_units(take_units(session.world, words), axis);
+    const Ramp ramp = given.in_units(take_units(job.world, words), axis);
     return [=](std::size_t, Vec3d& position, Vec3i&) { position[axis] += ramp.at(position); };
 }
 
-Move take_random(Session& session, Words& words, Groups /*group*/) {
+Move take_random(Job& job, Words& words, Groups /*group*/) {
     const Vec3d given = take_vector(words, "a distance");
     const std::int32_t seed = take_seed(words);
-    const Vec3d reach = scaled(take_units(session.world, words), given);
+    const Vec3d reach = scaled(take_units(job.world, words), given);
     return [=](std::size_t, Vec3d& position, Vec3i&) {
         ParkMiller random = ParkMiller::at(position, seed);
         position += scaled(2.0 * reach, {random.uniform() - 0.5, random.uniform() - 0.5, random.uniform() - 0.5});
     };
 }
 
-Move take_rotate(Session& session, Words& words, Groups /*group*/) {
+Move take_rotate(Job& job, Words& words, Groups /*group*/) {
     const Vec3d point = take_vector(words, "a coordinate of the point");
-    const Vec3d direction = take_vector(words, "a component of the axis");
-    if (squared_length(direction) == 0) {
-        words.fail("the axis cannot be zero");
-    }
-    const Vec3d axis = 1 / std::sqrt(squared_length(direction)) * direction;
+    const Vec3d axis = take_direction(words);
     const double angle = words.real("the angle") * std::numbers::pi / 180;
-    const Vec3d pivot = scaled(take_units(session.world, words), point);
-    return [=, box = session.world.domain.box()](std::size_t, Vec3d& position, Vec3i& image) {
-        const Vec3d arm = box.unwrapped(position, image) - pivot;
-        const Vec3d along = dot(arm, axis) * axis, across = arm - along;
-        position = pivot + along + std::cos(angle) * across + std::sin(angle) * cross(axis, across);
+    const Vec3d pivot = scaled(take_units(job.world, words), point);
+    return [=, box = job.world.domain.box()](std::size_t, Vec3d& position, Vec3i& image) {
+        position = pivot + rotated(box.unwrapped(position, image) - pivot, axis, angle);
         image = {};
     };
 }
 
 struct DisplaceStyle {
     std::string_view name;
-    Move (*take)(Session&, Words&, Groups);
+    Move (*take)(Job&, Words&, Groups);
 };
 
 constexpr DisplaceStyle displace_styles[] = {
     {"move", take_move}, {"ramp", take_ramp}, {"random", take_random}, {"rotate", take_rotate}};
 
-void displace_atoms(Session& session, Words& words) {
-    World& world = session.world;
+void displace_atoms(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
     const Groups group = world.groups.take(words);
-    const Move move = words.entry("style", displace_styles).take(session, words, group);
+    const Move move = words.entry("style", displace_styles).take(job, words, group);
     Atoms& atoms = world.atoms;
     for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
         if (atoms.in(atom, group)) {

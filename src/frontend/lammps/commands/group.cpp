@@ -65,8 +65,8 @@ std::function<bool(std::int64_t)> take_number_test(Words& words) {
     };
 }
 
-Selection by_number(Session& session, Words& words) {
-    const Atoms& atoms = session.world.atoms;
+Selection by_number(Job& job, Words& words) {
+    const Atoms& atoms = job.world.atoms;
     const std::string_view style = words[2];
     if (style == "molecule") {
         atoms.require("mol");
@@ -78,13 +78,13 @@ Selection by_number(Session& session, Words& words) {
                         [&](std::size_t atom) { return passes(by_type ? atoms.types[atom] + 1 : numbers[atom]); });
 }
 
-Selection by_set_operation(Session& session, Words& words) {
-    const Atoms& atoms = session.world.atoms;
+Selection by_set_operation(Job& job, Words& words) {
+    const Atoms& atoms = job.world.atoms;
     const std::string_view style = words[2];
-    const Groups first = session.world.groups.take(words);
+    const Groups first = job.world.groups.take(words);
     Groups others = 0;
     while (!words.done() || (others == 0 && style != "union")) {
-        others |= session.world.groups.take(words);
+        others |= job.world.groups.take(words);
     }
     const Groups all = first | others;
     if (style == "subtract") {
@@ -95,22 +95,22 @@ Selection by_set_operation(Session& session, Words& words) {
         atoms, [&](std::size_t atom) { return unites ? atoms.in(atom, all) : (atoms.groups[atom] & all) == all; });
 }
 
-Selection with_whole_molecules(Session& session, Words& words) {
+Selection with_whole_molecules(Job& job, Words& words) {
     words.choice("keyword", {"molecule"});
-    const Atoms& atoms = session.world.atoms;
-    const Groups group = session.world.groups.at(words[1]);
+    const Atoms& atoms = job.world.atoms;
+    const Groups group = job.world.groups.at(words[1]);
     return whole_molecules(atoms, select_atoms(atoms, [&](std::size_t atom) { return atoms.in(atom, group); }));
 }
 
 struct GroupStyle {
     std::string_view name;
-    Selection (*take)(Session&, Words&);  ///< The atoms to add; none for the styles that take all away.
+    Selection (*take)(Job&, Words&);  ///< The atoms to add; none for the styles that take all away.
 };
 
 constexpr GroupStyle group_styles[] = {
     {"clear", nullptr},
     {"delete", nullptr},
-    {"empty", [](Session& session, Words&) { return Selection(session.world.atoms.size()); }},
+    {"empty", [](Job& job, Words&) { return Selection(job.world.atoms.size()); }},
     {"id", by_number},
     {"include", with_whole_molecules},
     {"intersect", by_set_operation},
@@ -122,16 +122,16 @@ constexpr GroupStyle group_styles[] = {
     {"variable", take_variable_members},
 };
 
-bool is_in_use(const Session& session, Groups group) {
-    return std::ranges::any_of(session.fixes, [&](const Fix& fix) { return fix.group == group; }) ||
-           std::ranges::any_of(session.computes, [&](const Compute& compute) { return compute.group == group; }) ||
-           std::ranges::any_of(session.dumps, [&](const auto& dump) { return dump->group == group; });
+bool is_in_use(const Job& job, Groups group) {
+    return std::ranges::any_of(job.fixes, [&](const Fix& fix) { return fix.group == group; }) ||
+           std::ranges::any_of(job.computes, [&](const Compute& compute) { return compute.group == group; }) ||
+           std::ranges::any_of(job.dumps, [&](const auto& dump) { return dump->group == group; });
 }
 
-void empty_out(Session& session, Words& words, bool deletes) {
-    World& world = session.world;
+void empty_out(Job& job, Words& words, bool deletes) {
+    World& world = job.world;
     const Groups group = world.groups.at(words[1]);
-    if (group == group_all || (deletes && is_in_use(session, group))) {
+    if (group == group_all || (deletes && is_in_use(job, group))) {
         words.fail_at(
             1, group == group_all ? "the group all cannot be changed" : "a fix, compute or dump uses this group");
     }
@@ -143,20 +143,20 @@ void empty_out(Session& session, Words& words, bool deletes) {
     }
 }
 
-void group(Session& session, Words& words) {
-    World& world = session.world;
+void group(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
     const std::string id = take_new_id(words, "group");
     const GroupStyle& style = words.entry("style", group_styles);
     if (style.take == nullptr) {
-        return empty_out(session, words, style.name == "delete");
+        return empty_out(job, words, style.name == "delete");
     }
     const Groups group = find_or_add_group(world, id);
-    const Selection added = style.take(session, words);
+    const Selection added = style.take(job, words);
     for (std::size_t atom = 0; atom < added.size(); ++atom) {
         world.atoms.groups[atom] |= added[atom] ? group : 0;
     }
-    session.console.write(fmt::format("{} atoms in group {}\n", world.atoms.count(group), id));
+    job.console.write(fmt::format("{} atoms in group {}\n", world.atoms.count(group), id));
 }
 
 }  // namespace

@@ -8,13 +8,13 @@
 namespace brisk::lammps {
 namespace {
 
-void pass_over(Session& /*session*/, Words& words) {
+void pass_over(Job& /*job*/, Words& words) {
     words.word("the setting");
     words.seek(words.size());
 }
 
-void neighbor(Session& session, Words& words) {
-    session.world.skin = words.non_negative("the skin");
+void neighbor(Job& job, Words& words) {
+    job.world.skin = words.non_negative("the skin");
     words.choice("style", {"bin", "nsq", "multi", "multi/old"});
 }
 
@@ -40,7 +40,19 @@ void check_neigh_modify(Words& words) {
     } while (!words.done());
 }
 
-void atom_modify(Session& /*session*/, Words& words) {
+void check_timer(Words& words) {
+    while (!words.done()) {
+        const std::string_view keyword =
+            words.choice("keyword", {"off", "loop", "normal", "full", "sync", "nosync", "timeout", "every"});
+        if (keyword == "every") {
+            words.integer("the interval", 1);
+        } else if (keyword == "timeout" && !words.accept("off") && !words.accept("unlimited")) {
+            words.fail("a time limit is not supported");
+        }
+    }
+}
+
+void atom_modify(Job& /*job*/, Words& words) {
     do {
         const std::string_view keyword = words.choice("keyword", {"id", "map", "first", "sort"});
         words.word("the setting");
@@ -50,7 +62,7 @@ void atom_modify(Session& /*session*/, Words& words) {
     } while (!words.done());
 }
 
-void newton(Session& /*session*/, Words& words) {
+void newton(Job& /*job*/, Words& words) {
     words.yes_no("newton");
     if (!words.done()) {
         words.yes_no("newton");
@@ -65,12 +77,13 @@ CommandTable hint_commands() {
             {"box", pass_over},
             {"comm_modify", pass_over},
             {"comm_style", pass_over},
-            {"neigh_modify", [](Session&, Words& words) { check_neigh_modify(words); }, {}, check_neigh_modify},
+            {"neigh_modify", [](Job&, Words& words) { check_neigh_modify(words); }, {}, check_neigh_modify},
             {"neighbor", neighbor},
             {"newton", newton},
             {"package", pass_over},
             {"processors", pass_over},
-            {"suffix", pass_over}};
+            {"suffix", pass_over},
+            {"timer", [](Job&, Words& words) { check_timer(words); }, {}, check_timer}};
 }
 
 }  // namespace brisk::lammps

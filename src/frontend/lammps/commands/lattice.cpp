@@ -116,8 +116,8 @@ Vec3d extent_of_cell(const Lattice& lattice) {
     return extent.hi - extent.lo;
 }
 
-void lattice(Session& session, Words& words) {
-    World& world = session.world;
+void lattice(Job& job, Words& words) {
+    World& world = job.world;
     const int dimension = world.domain.dimension;
     const LatticeStyle& style = words.entry("style", lattice_styles());
     if (style.dimension != 0 && style.dimension != dimension) {
@@ -143,7 +143,7 @@ void lattice(Session& session, Words& words) {
         world.lattice = std::move(fresh);
     }
     const Vec3d& spacing = world.lattice.spacing;
-    session.console.write(
+    job.console.write(
         fmt::format("Lattice spacing in x,y,z = {:.8g} {:.8g} {:.8g}\n", spacing.x, spacing.y, spacing.z));
 }
 

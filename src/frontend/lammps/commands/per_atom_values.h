@@ -9,8 +9,8 @@ namespace brisk::lammps {
 
 /// A quantity's present value for the atoms of a group, and zero for the rest. It is computed in full first, so that a
 /// command can go on to change what it was computed from.
-inline std::vector<double> values_now(Session& session, const Quantity& quantity, Groups group = group_all) {
-    const Snapshot now = snapshot_now(session, quantity.needs);
+inline std::vector<double> values_now(Job& job, const Quantity& quantity, Groups group = group_all) {
+    const Snapshot now = snapshot_now(job, quantity.needs);
     const Values values = quantity.evaluate(now);
     std::vector<double> result(now.atom_count());
     for (std::size_t atom = 0; atom < result.size(); ++atom) {

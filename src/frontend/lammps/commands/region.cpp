@@ -9,20 +9,36 @@
 namespace brisk::lammps {
 namespace {
 
-/// Takes a shape's numbers, in the units that the keywords after them chose.
+/// What a region command saw of the world, kept so that its words can be read again when its variables have changed.
+struct Surroundings {
+    Domain domain;
+    Vec3d scale;
+    Named<RegionRecipe> regions{"region"};
+};
+
+/// Takes a shape's numbers and variables.
 struct ShapeWords {
     Words& words;
-    const World& world;
-    Vec3d scale;
+    const Surroundings& around;
+    const RegionRecipe::ValueOf& value_of;
+    bool varies = false;  ///< If so, a shape may be empty for now without being a mistake.
 
-    double length(int axis, std::string_view what) {
-        refuse_variable();
-        return scale[axis] * words.real(what);
+    double number(std::string_view what) {
+        if (!words.peek().starts_with("v_")) {
+            return words.real(what);
+        }
+        varies = true;
+        return value_of(words.word(what));
     }
 
+    double length(int axis, std::string_view what) { return around.scale[axis] * number(what); }
+
     double radius(int axis) {
-        refuse_variable();
-        return scale[axis] * words.non_negative("the radius");
+        const double value = length(axis, "the radius");
+        if (value < 0) {
+            words.fail(fmt::format("the radius cannot be negative, but is {:g}", value));
+        }
+        return value;
     }
 
     Vec3d vector(std::string_view what) { return {length(0, what), length(1, what), length(2, what)}; }
@@ -30,7 +46,7 @@ struct ShapeWords {
     void take_extent(Bounds& bounds, int axis) {
         bounds.lo[axis] = limit(axis, false);
         bounds.hi[axis] = limit(axis, true);
-        if (bounds.lo[axis] > bounds.hi[axis]) {
+        if (bounds.lo[axis] > bounds.hi[axis] && !varies) {
             words.fail("the upper bound is below the lower one");
         }
     }
@@ -49,18 +65,11 @@ struct ShapeWords {
             return length(axis, "a bound (or INF, EDGE)");
         }
         const bool is_edge = words.word("a bound") == "EDGE";
-        if (!world.domain.exists) {
+        if (!around.domain.exists) {
             words.fail("INF and EDGE need a box", "put this after create_box or read_data");
         }
-        const Bounds box = world.domain.bounds();
+        const Bounds box = around.domain.bounds();
         return upper ? (is_edge ? box.hi[axis] : far) : (is_edge ? box.lo[axis] : -far);
-    }
-
-    void refuse_variable() const {
-        if (words.peek().starts_with("v_")) {
-            words.fail_at(words.position(), "regions that change with time are not supported",
-                          fmt::format("for its present value, write ${{{}}}", words.peek().substr(2)));
-        }
     }
 };
 
@@ -84,7 +93,7 @@ Region sphere(ShapeWords& shape) {
 Region ellipsoid(ShapeWords& shape) {
     const Vec3d center = shape.vector("a coordinate of the centre");
     const Vec3d half{shape.radius(0), shape.radius(1), shape.radius(2)};
-    const bool is_3d = shape.world.domain.dimension == 3;
+    const bool is_3d = shape.around.domain.dimension == 3;
     const double depth = is_3d ? half.z : 1;
     // Multiplied out, so that points on the surface with whole coordinates stay exact.
     const Vec3d stretch{half.y * depth, half.x * depth, is_3d ? half.x * half.y : 0};
@@ -129,7 +138,7 @@ Region prism(ShapeWords& shape) {
     const Bounds corners = shape.block();
     const Vec3d tilts{shape.length(0, "the tilt xy"), shape.length(0, "the tilt xz"), shape.length(1, "the tilt yz")};
     const Domain cell{.lo = corners.lo, .hi = corners.hi, .xy = tilts.x, .xz = tilts.y, .yz = tilts.z};
-    if (cell.volume() == 0) {
+    if (cell.volume() == 0 && !shape.varies) {
         shape.words.fail_line("the prism has no volume");
     }
     return {[box = cell.box()](const Vec3d& p) {
@@ -144,7 +153,7 @@ Region compound(ShapeWords& shape) {
     std::vector<Region> parts;
     Bounds bounds = Unites ? Bounds::nothing() : Bounds{};
     for (std::int64_t count = shape.words.integer("the number of regions", 2); count > 0; --count) {
-        const Bounds& part = parts.emplace_back(shape.world.regions.take(shape.words)).bounds;
+        const Bounds& part = parts.emplace_back(shape.around.regions.take(shape.words).make(shape.value_of)).bounds;
         if (Unites) {
             bounds.include(part.lo);
             bounds.include(part.hi);
@@ -177,33 +186,82 @@ constexpr RegionStyle region_styles[] = {
     {"union", compound<true>},
 };
 
-void region(Session& session, Words& words) {
-    World& world = session.world;
+/// A turn about an axis, and then a shift.
+struct Motion {
+    Vec3d shift, pivot, axis{0, 0, 1};
+    double angle = 0;
+
+    Vec3d undo(const Vec3d& position) const { return pivot + rotated(position - shift - pivot, axis, -angle); }
+};
+
+Region take_shape_and_keywords(ShapeWords shape) {
+    Words& words = shape.words;
+    Region region = take_style<region_styles>(words, "style").take(shape);
+    Motion motion;
+    bool moves = false, is_outside = false;
+    while (!words.done()) {
+        const std::string_view keyword = words.choice("keyword", {"side", "units", "move", "rotate"});
+        moves = moves || keyword == "move" || keyword == "rotate";
+        if (keyword == "units") {
+            words.word("the kind of units");
+        } else if (keyword == "side") {
+            is_outside = words.choice("side", {"in", "out"}) == "out";
+        } else if (keyword == "move") {
+            for (int axis = 0; axis < 3; ++axis) {
+                motion.shift[axis] = words.accept("NULL") ? 0 : shape.number("a displacement (or NULL)");
+            }
+        } else {
+            motion.angle = shape.number("the angle");
+            motion.pivot = shape.vector("a coordinate of the point");
+            motion.axis = take_direction(words);
+        }
+    }
+    if (moves) {
+        region = {[motion, at_rest = region.contains](const Vec3d& p) { return at_rest(motion.undo(p)); }};
+    }
+    return is_outside ? Region{[inner = region.contains](const Vec3d& p) { return !inner(p); }} : region;
+}
+
+Surroundings survey(const World& world, Words words) {
+    Surroundings around{world.domain, world.lattice.spacing};
+    const bool is_compound = words.peek() == "union" || words.peek() == "intersect";
+    while (!words.done()) {
+        const std::string_view word = words.word("a value");
+        if (word == "units") {
+            around.scale = take_length_scale(words, world);
+        } else if (const RegionRecipe* const part = world.regions.find(word); part != nullptr && is_compound) {
+            around.regions.set(word, *part);
+        }
+    }
+    return around;
+}
+
+void region(Job& job, Words& words) {
+    World& world = job.world;
     if (words.size() > 2 && words[2] == "delete") {
         world.regions.take(words);
         words.accept("delete");
         return world.regions.erase(words[1]);
     }
     const std::string id = world.regions.take_unused_id(words);
-    const RegionStyle& style = take_style<region_styles>(words, "style");
+    const Surroundings around = survey(world, words);
+    const Words definition = words;
 
-    // The units come last, so a first pass finds where the shape's words end.
-    const std::size_t shape_start = words.position();
-    while (!words.done() && words.peek() != "units") {
-        words.word("a value");
+    // A first reading checks the words, and finds the variables, which need not exist yet.
+    RegionRecipe recipe;
+    const Region fixed = take_shape_and_keywords({words, around, [&](std::string_view reference) {
+                                                      recipe.variables.emplace_back(reference);
+                                                      return 1.0;
+                                                  }});
+    if (recipe.variables.empty()) {
+        recipe.make = [fixed](const RegionRecipe::ValueOf&) { return Region(fixed); };
+    } else {
+        recipe.make = [around, definition](const RegionRecipe::ValueOf& value_of) {
+            Words unread = definition;
+            return take_shape_and_keywords({unread, around, value_of});
+        };
     }
-    ShapeWords shape{words, world, words.accept("units") ? take_length_scale(words, world) : world.lattice.spacing};
-    words.seek(shape_start);
-    Region fresh = style.take(shape);
-
-    while (!words.done()) {
-        if (words.choice("keyword", {"side", "units"}) == "units") {
-            take_length_scale(words, world);
-        } else if (words.choice("side", {"in", "out"}) == "out") {
-            fresh = {[inner = fresh.contains](const Vec3d& p) { return !inner(p); }};
-        }
-    }
-    world.regions.set(id, std::move(fresh));
+    world.regions.set(id, std::move(recipe));
 }
 
 }  // namespace

@@ -69,8 +69,8 @@ void replicate_terms(BondedTerms& terms, const std::vector<Copy>& copies, std::i
     }
 }
 
-void replicate(Session& session, Words& words) {
-    World& world = session.world;
+void replicate(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
     Vec3i counts;
     for (int axis = 0; axis < 3; ++axis) {
@@ -95,9 +95,9 @@ void replicate(Session& session, Words& words) {
     }
     enlarge(world.domain, counts);
     world.wrap_atoms();
-    session.console.write(
-        fmt::format("Replication is creating a {}x{}x{} = {} times larger system...\n  {}\n  {} atoms\n", counts.x,
-                    counts.y, counts.z, copies.size(), world.domain.describe(), world.atoms.size()));
+    job.console.write(fmt::format("Replication is creating a {}x{}x{} = {} times larger system...\n  {}\n  {} atoms\n",
+                                  counts.x, counts.y, counts.z, copies.size(), world.domain.describe(),
+                                  world.atoms.size()));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "frontend/lammps/commands/per_atom_values.h"
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/state/random.h"
 
@@ -11,24 +12,24 @@ namespace brisk::lammps {
 
 std::size_t count_of(const Selection& chosen) { return std::count(chosen.begin(), chosen.end(), true); }
 
-Selection take_group_members(Session& session, Words& words) {
-    const Groups group = session.world.groups.take(words);
-    return select_atoms(session.world.atoms, [&](std::size_t atom) { return session.world.atoms.in(atom, group); });
+Selection take_group_members(Job& job, Words& words) {
+    const Groups group = job.world.groups.take(words);
+    return select_atoms(job.world.atoms, [&](std::size_t atom) { return job.world.atoms.in(atom, group); });
 }
 
-Selection take_region_members(Session& session, Words& words) {
-    const Atoms& atoms = session.world.atoms;
-    const Region& region = session.world.regions.take(words);
+Selection take_region_members(Job& job, Words& words) {
+    const Atoms& atoms = job.world.atoms;
+    const Region region = take_region(job, words);
     return select_atoms(atoms, [&](std::size_t atom) { return region.contains(atoms.positions[atom]); });
 }
 
-Selection take_variable_members(Session& session, Words& words) {
-    const Quantity test = compile_formula({session, Shape::per_atom}, "v_" + std::string(words.word("the variable")));
+Selection take_variable_members(Job& job, Words& words) {
+    const Quantity test = compile_formula({job, Shape::per_atom}, "v_" + std::string(words.word("the variable")));
     if (test.shape != Shape::per_atom) {
         words.fail("this variable must have the style atom");
     }
-    const std::vector<double> values = values_now(session, test);
-    return select_atoms(session.world.atoms, [&](std::size_t atom) { return values[atom] != 0; });
+    const std::vector<double> values = values_now(job, test);
+    return select_atoms(job.world.atoms, [&](std::size_t atom) { return values[atom] != 0; });
 }
 
 Selection whole_molecules(const Atoms& atoms, const Selection& chosen) {

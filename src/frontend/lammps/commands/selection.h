@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "frontend/lammps/session.h"
+#include "frontend/lammps/job.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
@@ -22,9 +22,9 @@ Selection select_atoms(const Atoms& atoms, const Predicate& is_chosen) {
 std::size_t count_of(const Selection& chosen);
 
 /// These take the ID of a group, a region, or an atom-style variable that is not zero for the chosen atoms.
-Selection take_group_members(Session& session, Words& words);
-Selection take_region_members(Session& session, Words& words);
-Selection take_variable_members(Session& session, Words& words);
+Selection take_group_members(Job& job, Words& words);
+Selection take_region_members(Job& job, Words& words);
+Selection take_variable_members(Job& job, Words& words);
 
 /// Adds each atom that shares a molecule with a chosen one. Molecule 0 is no molecule.
 Selection whole_molecules(const Atoms& atoms, const Selection& chosen);

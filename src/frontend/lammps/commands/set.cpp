@@ -13,14 +13,14 @@
 namespace brisk::lammps {
 namespace {
 
-Selection take_selection(Session& session, Words& words) {
-    const Atoms& atoms = session.world.atoms;
+Selection take_selection(Job& job, Words& words) {
+    const Atoms& atoms = job.world.atoms;
     const std::string_view style = words.choice("style", {"atom", "type", "mol", "group", "region"});
     if (style == "group" || style == "region") {
-        return style == "group" ? take_group_members(session, words) : take_region_members(session, words);
+        return style == "group" ? take_group_members(job, words) : take_region_members(job, words);
     }
     if (style == "type") {
-        const TypeRange types = take_types(words, session.world.type_count());
+        const TypeRange types = take_types(words, job.world.type_count());
         return select_atoms(atoms, [&](std::size_t atom) {
             return atoms.types[atom] >= types.first && atoms.types[atom] <= types.last;
         });
@@ -33,7 +33,7 @@ Selection take_selection(Session& session, Words& words) {
 
 /// Takes one keyword's values and gives them to the chosen atoms. Each function returns how many changes it made.
 struct Setter {
-    Session& session;
+    Job& job;
     Words& words;
     Atoms& atoms;
     const Selection& chosen;
@@ -41,11 +41,14 @@ struct Setter {
 
     template <class Assign>
     std::size_t assign(const Assign& assign_one) {
-        const Quantity given = take_number_or_variable(session, words, "the value", Shape::per_atom);
-        const std::vector<double> values = values_now(session, given);
+        // Generated scripts set atoms one by one, so a plain number is not spread over all atoms first.
+        const bool is_variable = words.peek().starts_with("v_");
+        const std::vector<double> values =
+            is_variable ? values_now(job, compile_formula({job, Shape::per_atom}, words.word("the value")))
+                        : std::vector{words.real("the value")};
         for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
             if (chosen[atom]) {
-                assign_one(atom, values[atom]);
+                assign_one(atom, values[is_variable ? atom : 0]);
             }
         }
         return count_of(chosen);
@@ -63,9 +66,8 @@ struct Setter {
     }
 
     std::size_t type() {
-        return assign([&](std::size_t atom, double value) {
-            atoms.types[atom] = whole(value, 1, session.world.type_count()) - 1;
-        });
+        return assign(
+            [&](std::size_t atom, double value) { atoms.types[atom] = whole(value, 1, job.world.type_count()) - 1; });
     }
 
     std::size_t molecule() {
@@ -87,7 +89,7 @@ struct Setter {
     std::size_t image() {
         constexpr std::int64_t most = 1'000'000'000;
         for (int axis = 0; axis < 3; ++axis) {
-            const std::int64_t limit = session.world.domain.is_periodic(axis) ? most : 0;
+            const std::int64_t limit = job.world.domain.is_periodic(axis) ? most : 0;
             if (!words.accept("NULL")) {
                 assign([&](std::size_t atom, double value) { atoms.images[atom][axis] = whole(value, -limit, limit); });
             }
@@ -96,7 +98,7 @@ struct Setter {
     }
 
     std::size_t random_type() {
-        const int new_type = take_type(words, session.world.type_count());
+        const int new_type = take_type(words, job.world.type_count());
         const Selection changed = take_random_atoms();
         for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
             atoms.types[atom] = changed[atom] ? new_type : atoms.types[atom];
@@ -120,7 +122,7 @@ struct Setter {
     }
 
     std::size_t term_type() {
-        BondedTerms& terms = *std::ranges::find(session.world.topology.kinds, keyword, &BondedTerms::name);
+        BondedTerms& terms = *std::ranges::find(job.world.topology.kinds, keyword, &BondedTerms::name);
         const int new_type = take_type(words, terms.type_count, "the type");
         const AtomIndex index(atoms.ids);
         std::size_t count = 0;
@@ -160,14 +162,14 @@ constexpr Property properties[] = {
     {"improper", &Setter::term_type},
 };
 
-void set(Session& session, Words& words) {
-    session.world.require_box();
-    const Selection chosen = take_selection(session, words);
-    session.console.write("Setting atom values ...\n");
+void set(Job& job, Words& words) {
+    job.world.require_box();
+    const Selection chosen = take_selection(job, words);
+    job.console.write("Setting atom values ...\n");
     do {
         const Property& property = words.entry("keyword", properties);
-        Setter setter{session, words, session.world.atoms, chosen, property.name};
-        session.console.write(fmt::format("  {} settings made for {}\n", (setter.*property.set)(), property.name));
+        Setter setter{job, words, job.world.atoms, chosen, property.name};
+        job.console.write(fmt::format("  {} settings made for {}\n", (setter.*property.set)(), property.name));
     } while (!words.done());
 }
 

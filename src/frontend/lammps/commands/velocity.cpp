@@ -16,8 +16,8 @@ struct Options {
     std::string_view loop = "all";
     std::string temperature_id;
 
-    static Options take(Session& session, Words& words) {
-        Options options{session.world.lattice.spacing};
+    static Options take(Job& job, Words& words) {
+        Options options{job.world.lattice.spacing};
         while (!words.done()) {
             const std::string_view keyword =
                 words.choice("keyword", {"dist", "sum", "mom", "rot", "temp", "bias", "loop", "units"});
@@ -26,9 +26,9 @@ struct Options {
             } else if (keyword == "loop") {
                 options.loop = words.choice("loop", {"all", "local", "geom"});
             } else if (keyword == "temp") {
-                options.temperature_id = take_temperature_id(session, words);
+                options.temperature_id = take_temperature_id(job, words);
             } else if (keyword == "units") {
-                options.scale = take_length_scale(words, session.world);
+                options.scale = take_length_scale(words, job.world);
             } else if (keyword != "bias") {
                 (keyword == "sum"   ? options.sums
                  : keyword == "mom" ? options.zeroes_momentum
@@ -44,13 +44,12 @@ struct Options {
 /// Changes the velocities of one group.
 class Velocities {
 public:
-    Velocities(Session& session, Groups group)
-        : session_(session), world_(session.world), atoms_(world_.atoms), group_(group) {}
+    Velocities(Job& job, Groups group) : job_(job), world_(job.world), atoms_(world_.atoms), group_(group) {}
 
     void create(Words& words) {
         const double temperature = words.non_negative("the temperature");
         const std::int32_t seed = take_seed(words);
-        const Options options = Options::take(session_, words);
+        const Options options = Options::take(job_, words);
         world_.require_masses();
         const std::vector<Vec3d> old = options.sums ? atoms_.velocities : std::vector<Vec3d>{};
         draw(seed, options);
@@ -71,14 +70,14 @@ public:
         std::array<std::optional<Quantity>, 3> given;
         for (std::optional<Quantity>& component : given) {
             if (!words.accept("NULL")) {
-                component = take_number_or_variable(session_, words, "a velocity (or NULL)", Shape::per_atom);
+                component = take_number_or_variable(job_, words, "a velocity (or NULL)", Shape::per_atom);
             }
         }
-        const Options options = Options::take(session_, words);
+        const Options options = Options::take(job_, words);
         std::array<std::vector<double>, 3> values;
         for (int axis = 0; axis < 3; ++axis) {
             if (given[axis]) {
-                values[axis] = values_now(session_, *given[axis], group_);
+                values[axis] = values_now(job_, *given[axis], group_);
             }
         }
         for (int axis = 0; axis < 3; ++axis) {
@@ -93,20 +92,20 @@ public:
     void scale(Words& words) {
         const double temperature = words.non_negative("the temperature");
         world_.require_masses();
-        rescale(temperature, Options::take(session_, words));
+        rescale(temperature, Options::take(job_, words));
     }
 
     void ramp(Words& words) {
         const int axis = words.choice("component", {"vx", "vy", "vz"})[1] - 'x';
         const Ramp given = Ramp::take(words);
-        const Options options = Options::take(session_, words);
+        const Options options = Options::take(job_, words);
         const Ramp profile = given.in_units(options.scale, axis);
         assign(axis, options, [&](std::size_t atom) { return profile.at(atoms_.positions[atom]); });
     }
 
     void zero(Words& words) {
         const bool linear = words.choice("kind of momentum", {"linear", "angular"}) == "linear";
-        Options::take(session_, words);
+        Options::take(job_, words);
         world_.require_masses();
         linear ? zero_momentum() : zero_rotation();
     }
@@ -171,9 +170,9 @@ private:
 
     void rescale(double wanted, const Options& options) {
         const ComputeOutputs source = options.temperature_id.empty()
-                                          ? temperature_outputs({session_}, {.group = group_})
-                                          : compile_temperature({session_}, options.temperature_id);
-        const double present = source.scalar->scalar(snapshot_now(session_, source.scalar->needs));
+                                          ? temperature_outputs({job_}, {.group = group_})
+                                          : compile_temperature({job_}, options.temperature_id);
+        const double present = source.scalar->scalar(snapshot_now(job_, source.scalar->needs));
         if (present == 0 && wanted > 0) {
             throw Error(fmt::format("the temperature of these {} atoms is zero, so it cannot be scaled to {:g}",
                                     atoms_.count(group_), wanted));
@@ -182,7 +181,7 @@ private:
         for_members([&](std::size_t, Vec3d& v) { v = factor * v; });
     }
 
-    Session& session_;
+    Job& job_;
     World& world_;
     Atoms& atoms_;
     Groups group_;
@@ -199,9 +198,9 @@ constexpr VelocityStyle velocity_styles[] = {{"create", &Velocities::create},
                                              {"ramp", &Velocities::ramp},
                                              {"zero", &Velocities::zero}};
 
-void velocity(Session& session, Words& words) {
-    session.world.require_box();
-    Velocities velocities(session, session.world.groups.take(words));
+void velocity(Job& job, Words& words) {
+    job.world.require_box();
+    Velocities velocities(job, job.world.groups.take(words));
     (velocities.*words.entry("style", velocity_styles).apply)(words);
 }
 

@@ -29,33 +29,33 @@ constexpr StyleEntry compute_styles[] = {
     {"temp", compute_temp},
 };
 
-void compute(Session& session, Words& words) {
-    const std::string id = session.computes.take_unused_id(words);
-    const Groups group = session.world.groups.take(words);
+void compute(Job& job, Words& words) {
+    const std::string id = job.computes.take_unused_id(words);
+    const Groups group = job.world.groups.take(words);
     const StyleEntry& style = take_style<compute_styles>(words, "style");
     Compute fresh{style.name, group};
-    style.take(session, words, fresh);
-    session.computes.set(id, std::move(fresh));
+    style.take(job, words, fresh);
+    job.computes.set(id, std::move(fresh));
 }
 
-void compute_modify(Session& session, Words& words) {
-    Compute& modified = session.computes.take(words);
+void compute_modify(Job& job, Words& words) {
+    Compute& modified = job.computes.take(words);
     do {
         const std::string_view keyword =
             words.choice("keyword", {"extra/dof", "extra", "dynamic/dof", "dynamic", "temp"});
         if (keyword.starts_with("extra")) {
             modified.removed_dof = words.real("the number of degrees of freedom");
         } else if (keyword == "temp") {
-            modified.temperature_id = take_temperature_id(session, words);
+            modified.temperature_id = take_temperature_id(job, words);
         } else {
             words.yes_no(keyword);  // Atoms are counted afresh each time anyway.
         }
     } while (!words.done());
 }
 
-void uncompute(Session& session, Words& words) {
-    session.computes.take(words);
-    session.computes.erase(words[1]);
+void uncompute(Job& job, Words& words) {
+    job.computes.take(words);
+    job.computes.erase(words[1]);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ Computes::Computes() : Named("compute") {
 }
 
 ComputeOutputs compile_compute(const Scope& scope, std::string_view id) {
-    const Compute& found = scope.session.computes.at(id);
+    const Compute& found = scope.job.computes.at(id);
     const std::string reference = "c_" + std::string(id);
     return found.compile(scope.inside(reference, Shape::scalar), found);
 }
@@ -83,13 +83,13 @@ ComputeOutputs compile_temperature(const Scope& scope, std::string_view id) {
     return outputs;
 }
 
-std::string take_temperature_id(Session& session, Words& words) {
+std::string take_temperature_id(Job& job, Words& words) {
     if (words.accept("NULL")) {
         return {};
     }
-    session.computes.take(words);
+    job.computes.take(words);
     std::string id(words[words.position() - 1]);
-    compile_temperature({session}, id);
+    compile_temperature({job}, id);
     return id;
 }
 

@@ -53,9 +53,9 @@ ComputeOutputs potential_energy_outputs(Contributions parts);
 ComputeOutputs pressure_outputs(const Scope& scope, std::string_view temperature_id, Contributions parts);
 
 /// Takes the ID of a temperature compute, or NULL, which gives an empty one.
-std::string take_temperature_id(Session& session, Words& words);
+std::string take_temperature_id(Job& job, Words& words);
 
 /// A style takes its words and fills in `compute.compile`.
-using ComputeStyle = void(Session& session, Words& words, Compute& compute);
+using ComputeStyle = void(Job& job, Words& words, Compute& compute);
 
 }  // namespace brisk::lammps

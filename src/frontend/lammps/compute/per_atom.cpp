@@ -20,14 +20,14 @@ Tensor twice_kinetic(const Snapshot& now, std::size_t atom) {
 
 }  // namespace
 
-void compute_ke_atom(Session& /*session*/, Words& /*words*/, Compute& compute) {
+void compute_ke_atom(Job& /*job*/, Words& /*words*/, Compute& compute) {
     compute.compile = [](const Scope&, const Compute& self) {
         const auto energy = [](const Snapshot& now, std::size_t atom) { return twice_kinetic(now, atom).trace() / 2; };
         return ComputeOutputs{.per_atom = within_group(self.group, need::velocities, energy)};
     };
 }
 
-void compute_pe_atom(Session& /*session*/, Words& words, Compute& compute) {
+void compute_pe_atom(Job& /*job*/, Words& words, Compute& compute) {
     compute.compile = [parts = Contributions::take(words)](const Scope&, const Compute& self) {
         const auto energy = [parts](const Snapshot& now, std::size_t atom) {
             return parts.pair ? now.results.atom_energies[atom] : 0;
@@ -36,9 +36,9 @@ void compute_pe_atom(Session& /*session*/, Words& words, Compute& compute) {
     };
 }
 
-void compute_stress_atom(Session& session, Words& words, Compute& compute) {
+void compute_stress_atom(Job& job, Words& words, Compute& compute) {
     // The temperature would only supply a velocity bias, and none of the temperature styles has one.
-    compute.temperature_id = take_temperature_id(session, words);
+    compute.temperature_id = take_temperature_id(job, words);
     compute.compile = [parts = Contributions::take(words)](const Scope&, const Compute& self) {
         const Needs needs = (parts.kinetic ? need::velocities : 0) | (parts.pair ? need::atom_virials : 0);
         ComputeOutputs outputs;

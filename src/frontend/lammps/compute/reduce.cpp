@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
@@ -32,12 +33,12 @@ constexpr Mode modes[] = {{"sum", Fold::sum, itself},        {"sumsq", Fold::sum
 struct Reduction {
     Mode mode;
     Groups group;
-    std::optional<Region> region;
+    CompiledRegion region;
     Quantity input;
     std::optional<Quantity> reported;  ///< Given for the atom at which the input is extreme.
 
     double operator()(const Snapshot& now) const {
-        const GroupMotion members = now.motion(group, region ? &*region : nullptr);
+        const GroupMotion members = now.motion(group, region.at(now));
         const Values values = input.evaluate(now);
         if (mode.fold == Fold::least || mode.fold == Fold::greatest) {
             return extreme(members, values, now);
@@ -71,11 +72,8 @@ struct Settings {
     ComputeOutputs operator()(const Scope& scope, const Compute& compute) const {
         ComputeOutputs outputs;
         for (std::size_t index = 0; index < inputs.size(); ++index) {
-            Reduction reduction{mode, compute.group, std::nullopt, compile_input(scope, index)};
-            if (!region_id.empty()) {
-                reduction.region = scope.session.world.regions.at(region_id);
-            }
-            Needs needs = reduction.input.needs | (reduction.region ? need::positions : 0);
+            Reduction reduction{mode, compute.group, {scope, region_id}, compile_input(scope, index)};
+            Needs needs = reduction.input.needs | reduction.region.needs();
             if (const auto replacement = replacements.find(index); replacement != replacements.end()) {
                 reduction.reported = std::exchange(reduction.input, compile_input(scope, replacement->second));
                 needs |= reduction.input.needs;
@@ -99,11 +97,11 @@ struct Settings {
     }
 };
 
-Settings take_settings(Session& session, Words& words, std::string region_id) {
+Settings take_settings(Job& job, Words& words, std::string region_id) {
     Settings settings{words.entry("mode", modes), std::move(region_id)};
     do {
         if (is_reference(words.peek())) {
-            std::ranges::move(take_references(session, words), std::back_inserter(settings.inputs));
+            std::ranges::move(take_references(job, words), std::back_inserter(settings.inputs));
         } else {
             settings.inputs.emplace_back(words.choice("input", {"x", "y", "z", "vx", "vy", "vz", "fx", "fy", "fz"}));
         }
@@ -125,13 +123,10 @@ Settings take_settings(Session& session, Words& words, std::string region_id) {
 
 }  // namespace
 
-void compute_reduce(Session& session, Words& words, Compute& compute) {
-    compute.compile = take_settings(session, words, {});
-}
+void compute_reduce(Job& job, Words& words, Compute& compute) { compute.compile = take_settings(job, words, {}); }
 
-void compute_reduce_region(Session& session, Words& words, Compute& compute) {
-    session.world.regions.take(words);
-    compute.compile = take_settings(session, words, std::string(words[words.position() - 1]));
+void compute_reduce_region(Job& job, Words& words, Compute& compute) {
+    compute.compile = take_settings(job, words, take_region_id(job, words));
 }
 
 }  // namespace brisk::lammps

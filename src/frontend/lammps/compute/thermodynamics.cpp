@@ -77,25 +77,25 @@ ComputeOutputs pressure_outputs(const Scope& scope, std::string_view temperature
     return outputs;
 }
 
-void compute_temp(Session& /*session*/, Words& /*words*/, Compute& compute) { compute.compile = temperature_outputs; }
+void compute_temp(Job& /*job*/, Words& /*words*/, Compute& compute) { compute.compile = temperature_outputs; }
 
-void compute_ke(Session& /*session*/, Words& /*words*/, Compute& compute) {
+void compute_ke(Job& /*job*/, Words& /*words*/, Compute& compute) {
     compute.compile = [group = compute.group](const Scope&, const Compute&) {
         return ComputeOutputs{extensive(scalar_quantity(
             kinetic_needs(group), [group](const Snapshot& now) { return twice_kinetic(now, group).trace() / 2; }))};
     };
 }
 
-void compute_pe(Session& /*session*/, Words& words, Compute& compute) {
+void compute_pe(Job& /*job*/, Words& words, Compute& compute) {
     require_group_all(words, compute);
     compute.compile = [parts = Contributions::take(words)](const Scope&, const Compute&) {
         return potential_energy_outputs(parts);
     };
 }
 
-void compute_pressure(Session& session, Words& words, Compute& compute) {
+void compute_pressure(Job& job, Words& words, Compute& compute) {
     require_group_all(words, compute);
-    compute.temperature_id = take_temperature_id(session, words);
+    compute.temperature_id = take_temperature_id(job, words);
     const Contributions parts = Contributions::take(words);
     if (parts.kinetic && compute.temperature_id.empty()) {
         words.fail_at(4, "the kinetic part needs a temperature compute", "name one, or add the keyword virial");

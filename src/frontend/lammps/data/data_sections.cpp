@@ -25,9 +25,9 @@ struct Section {
 
 class SectionReader {
 public:
-    SectionReader(Session& session, LineReader& reader, const DataHeader& header, const DataPlacement& placement)
-        : session_(session),
-          world_(session.world),
+    SectionReader(Job& job, LineReader& reader, const DataHeader& header, const DataPlacement& placement)
+        : job_(job),
+          world_(job.world),
           atoms_(world_.atoms),
           reader_(reader),
           words_(reader.words()),
@@ -255,14 +255,14 @@ private:
         }
         const std::string_view hint = without_accelerator(words_.comment());
         if (!hint.empty() && !style.empty() && hint != style) {
-            session_.console.warn(fmt::format("{}: {} are marked \"{}\", but the style is {}", words_.location(),
-                                              section_->name, hint, style));
+            job_.console.warn(fmt::format("{}: {} are marked \"{}\", but the style is {}", words_.location(),
+                                          section_->name, hint, style));
         }
         return true;
     }
 
     void read_pair_coefficients(bool has_two_types) {
-        if (!wants_coefficients(session_.pair.style_name())) {
+        if (!wants_coefficients(job_.pair.style_name())) {
             return;
         }
         std::vector<bool> seen(world_.type_count());
@@ -272,8 +272,8 @@ private:
             if (i == j) {
                 mark(seen, i);
             }
-            session_.pair.set_coefficients(words_, world_, {std::min(i, j), std::min(i, j)},
-                                           {std::max(i, j), std::max(i, j)});
+            job_.pair.set_coefficients(words_, world_, {std::min(i, j), std::min(i, j)},
+                                       {std::max(i, j), std::max(i, j)});
         });
     }
 
@@ -284,7 +284,7 @@ private:
         }
     }
 
-    Session& session_;
+    Job& job_;
     World& world_;
     Atoms& atoms_;
     LineReader& reader_;
@@ -299,9 +299,8 @@ private:
 
 }  // namespace
 
-void read_data_sections(Session& session, LineReader& reader, const DataHeader& header,
-                        const DataPlacement& placement) {
-    SectionReader(session, reader, header, placement).read_all();
+void read_data_sections(Job& job, LineReader& reader, const DataHeader& header, const DataPlacement& placement) {
+    SectionReader(job, reader, header, placement).read_all();
 }
 
 }  // namespace brisk::lammps

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "frontend/lammps/data/data_header.h"
-#include "frontend/lammps/session.h"
+#include "frontend/lammps/job.h"
 
 namespace brisk::lammps {
 
@@ -19,6 +19,6 @@ struct DataPlacement {
 };
 
 /// Reads all sections into a world whose box and type counts are set, and checks them against the header.
-void read_data_sections(Session& session, LineReader& reader, const DataHeader& header, const DataPlacement& placement);
+void read_data_sections(Job& job, LineReader& reader, const DataHeader& header, const DataPlacement& placement);
 
 }  // namespace brisk::lammps

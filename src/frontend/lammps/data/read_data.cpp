@@ -112,17 +112,17 @@ void make_room(World& world, const DataHeader& header, const Request& request) {
     domain.yz = tilts.z;
 }
 
-void warn_of_other_units(Session& session, const LineReader& reader) {
+void warn_of_other_units(Job& job, const LineReader& reader) {
     for (const Units& units : unit_styles) {
-        if (reader.line().ends_with(fmt::format("units = {}", units.name)) && units.name != session.world.units.name) {
-            session.console.warn(fmt::format("{}:1: the file was written in {} units, but the script has {}",
-                                             reader.name(), units.name, session.world.units.name));
+        if (reader.line().ends_with(fmt::format("units = {}", units.name)) && units.name != job.world.units.name) {
+            job.console.warn(fmt::format("{}:1: the file was written in {} units, but the script has {}", reader.name(),
+                                         units.name, job.world.units.name));
         }
     }
 }
 
-void read_data(Session& session, Words& words) {
-    World& world = session.world;
+void read_data(Job& job, Words& words) {
+    World& world = job.world;
     const std::string path(words.word("the file's name"));
     const Request request = take_request(world, words);
     if (world.domain.exists && !request.adds) {
@@ -130,19 +130,19 @@ void read_data(Session& session, Words& words) {
     }
     LineReader reader(path);
     reader.next_line();
-    warn_of_other_units(session, reader);
+    warn_of_other_units(job, reader);
     const DataHeader header = read_data_header(reader, world);
     Atoms::check_room(static_cast<double>(world.atoms.size()) + static_cast<double>(header.atoms));
     make_room(world, header, request);
-    session.console.write(fmt::format("Reading data file ...\n  {}\n", world.domain.describe()));
+    job.console.write(fmt::format("Reading data file ...\n  {}\n", world.domain.describe()));
     world.domain.establish();
 
-    read_data_sections(session, reader, header, request.placement);
+    read_data_sections(job, reader, header, request.placement);
     world.domain.shrink_wrap(world.atoms.positions);
-    session.console.write(fmt::format("  {} atoms\n", header.atoms));
+    job.console.write(fmt::format("  {} atoms\n", header.atoms));
     for (std::size_t kind = 0; kind < header.terms.size(); ++kind) {
         if (header.terms[kind] > 0) {
-            session.console.write(fmt::format("  {} {}s\n", header.terms[kind], world.topology.kinds[kind].name));
+            job.console.write(fmt::format("  {} {}s\n", header.terms[kind], world.topology.kinds[kind].name));
         }
     }
 }

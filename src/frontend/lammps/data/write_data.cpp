@@ -132,14 +132,15 @@ private:
     std::string text_;
 };
 
-void write_data(Session& session, Words& words) {
-    World& world = session.world;
+void write_data(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
     std::string path(words.word("the file's name"));
     if (const std::size_t star = path.find('*'); star != std::string::npos) {
         path.replace(star, 1, std::to_string(world.clock.step));
     }
-    bool with_coefficients = true, all_pairs = false;
+    bool with_coefficients = true;
+    std::optional<bool> all_pairs;
     while (!words.done()) {
         const std::string_view keyword =
             words.choice("keyword", {"nocoeff", "nofix", "nolabelmap", "noinit", "pair", "types"});
@@ -156,7 +157,7 @@ void write_data(Session& session, Words& words) {
     writer.header();
     writer.masses();
     if (with_coefficients) {
-        writer.coefficients(session.pair, all_pairs);
+        writer.coefficients(job.pair, all_pairs ? *all_pairs : job.pair.has_cross_terms(world));
     }
     writer.atoms();
     writer.topology();

@@ -83,8 +83,8 @@ constexpr AtomProperty atom_properties[] = {
 
 }  // namespace
 
-std::optional<Quantity> atom_property(const Session& session, std::string_view name) {
-    session.world.atoms.require(name);
+std::optional<Quantity> atom_property(const Job& job, std::string_view name) {
+    job.world.atoms.require(name);
     for (const AtomProperty& property : atom_properties) {
         if (property.name == name) {
             // Dumps spend their time here, so this skips the extra call that atom_quantity would add.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/function.h"
 #include "frontend/lammps/formula/snapshot.h"
 
@@ -18,7 +19,7 @@ Parts parts_of(const Vec3d& v) { return {v.x, v.y, v.z}; }
 Function group_function(std::string_view name, Needs needs, std::vector<std::string_view> parts, Measure measure) {
     const std::size_t arity = parts.empty() ? 1 : 2;
     const auto compile = [needs, parts = std::move(parts), measure, arity](const Call& call) {
-        const World& world = call.scope.session.world;
+        const World& world = call.scope.job.world;
         world.require_box();
         const Groups group = world.groups.at(call.arguments[0]);
         const std::size_t part = parts.empty() ? 0 : std::ranges::find(parts, call.arguments[1]) - parts.begin();
@@ -26,15 +27,12 @@ Function group_function(std::string_view name, Needs needs, std::vector<std::str
             throw Error(
                 fmt::format("{}() takes a direction such as {}, not \"{}\"", call.name, parts[0], call.arguments[1]));
         }
-        std::optional<Region> region;
-        if (call.arguments.size() > arity) {
-            region = world.regions.at(call.arguments[arity]);
-        }
+        const CompiledRegion region(call.scope, call.arguments.size() > arity ? call.arguments[arity] : "");
         if (call.name != "count" && call.name != "charge" && call.name != "bound" && call.name != "fcm") {
             world.require_masses();
         }
-        return scalar_quantity(needs | (region ? need::positions : 0), [=](const Snapshot& now) {
-            return measure(now.motion(group, region ? &*region : nullptr), now)[part];
+        return scalar_quantity(needs | region.needs(), [=](const Snapshot& now) {
+            return measure(now.motion(group, region.at(now)), now)[part];
         });
     };
     return {name, arity, arity + 1, compile};
@@ -78,17 +76,14 @@ Parts inertia(const GroupMotion& group, const Snapshot& /*now*/) {
 
 /// gmask(group), rmask(region) and grmask(group,region).
 Quantity membership(const Call& call) {
-    const World& world = call.scope.session.world;
-    const Groups group = call.name == "rmask" ? group_all : world.groups.at(call.arguments[0]);
-    if (call.name == "gmask") {
-        return atom_quantity(need::nothing, [group](const Snapshot& now, std::size_t atom) {
-            return now.world.atoms.in(atom, group) ? 1.0 : 0.0;
-        });
-    }
-    return atom_quantity(need::positions, [group, region = world.regions.at(call.arguments.back())](const Snapshot& now,
-                                                                                                    std::size_t atom) {
-        return now.world.atoms.in(atom, group) && region.contains(now.positions[atom]) ? 1.0 : 0.0;
-    });
+    const Groups group = call.name == "rmask" ? group_all : call.scope.job.world.groups.at(call.arguments[0]);
+    const CompiledRegion region(call.scope, call.name == "gmask" ? "" : call.arguments.back());
+    return {Shape::per_atom, region.needs(), [group, region](const Snapshot& now) {
+                const auto is_member = [members = now.motion(group, region.at(now))](std::size_t atom) {
+                    return members.has(atom) ? 1.0 : 0.0;
+                };
+                return Values{.size = now.atom_count(), .element = is_member};
+            }};
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ double phase(const Operands& x, const Snapshot& now) { return 2 * std::numbers::
 
 Quantity draw(const Call& call) {
     const bool per_atom = call.scope.shape == Shape::per_atom;
-    Variables& variables = call.scope.session.variables;
+    Variables& variables = call.scope.job.variables;
     std::shared_ptr<Marsaglia>& stream = per_atom ? variables.atom_random : variables.global_random;
     const bool uniform = call.name == "random";
     const auto operation = [&stream, uniform](const Operands& x, const Snapshot&) {

@@ -163,7 +163,7 @@ private:
         if (is_reference(name)) {
             return compile_reference(scope_, name, indices);
         }
-        if (std::optional<Quantity> property = atom_property(scope_.session, name); property && indices.size() <= 1) {
+        if (std::optional<Quantity> property = atom_property(scope_.job, name); property && indices.size() <= 1) {
             return indices.empty() ? std::move(*property) : of_atom(std::move(*property), std::move(indices[0]));
         }
         if (!indices.empty()) {
@@ -253,7 +253,7 @@ Scope Scope::inside(std::string_view reference, Shape wanted) const {
             throw Error(fmt::format("{} depends on itself", reference));
         }
     }
-    return {session, wanted, depth + 1, this, reference};
+    return {job, wanted, depth + 1, this, reference};
 }
 
 Quantity compile_formula(const Scope& scope, std::string_view text) {
@@ -267,13 +267,13 @@ Quantity compile_formula(const Scope& scope, std::string_view text) {
     }
 }
 
-double evaluate_now(Session& session, std::string_view formula) {
-    const Quantity quantity = compile_formula({session}, formula);
-    return quantity.scalar(snapshot_now(session, quantity.needs));
+double evaluate_now(Job& job, std::string_view formula) {
+    const Quantity quantity = compile_formula({job}, formula);
+    return quantity.scalar(snapshot_now(job, quantity.needs));
 }
 
-Quantity take_number_or_variable(Session& session, Words& words, std::string_view what, Shape shape) {
-    return words.peek().starts_with("v_") ? compile_formula({session, shape}, words.word(what))
+Quantity take_number_or_variable(Job& job, Words& words, std::string_view what, Shape shape) {
+    return words.peek().starts_with("v_") ? compile_formula({job, shape}, words.word(what))
                                           : constant(words.real(what));
 }
 

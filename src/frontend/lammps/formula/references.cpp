@@ -23,7 +23,7 @@ Quantity pick(const Scope& scope, std::string_view name, std::vector<Quantity>& 
     if (index.needs != need::nothing) {
         throw Error(fmt::format("an index of {} cannot depend on the atoms", name));
     }
-    const double position = index.scalar(snapshot_now(scope.session, need::nothing));
+    const double position = index.scalar(snapshot_now(scope.job, need::nothing));
     return std::move(parts[checked_index(position, parts.size(), name)]);
 }
 
@@ -51,12 +51,19 @@ Quantity compute_reference(const Scope& scope, std::string_view name, std::span<
 }
 
 Quantity whole_variable(const Scope& scope, std::string_view name) {
-    const Variable& variable = scope.session.variables.at(name.substr(2));
+    const Variable& variable = scope.job.variables.at(name.substr(2));
     if (variable.kind == Variable::Kind::internal) {
         return scalar_quantity(need::nothing, [number = variable.number](const Snapshot&) { return *number; });
     }
+    if (variable.kind == Variable::Kind::atom_file) {
+        return atom_quantity(need::nothing,
+                             [values = variable.atom_values[variable.position]](const Snapshot& now, std::size_t atom) {
+                                 const auto found = values->find(now.world.atoms.ids[atom]);
+                                 return found == values->end() ? 0 : found->second;
+                             });
+    }
     if (!variable.is_formula()) {
-        const std::string text = variable_text(scope.session, name.substr(2));
+        const std::string text = variable_text(scope.job, name.substr(2));
         const std::optional<double> value = parse_real(trimmed(text));
         if (!value) {
             throw Error(fmt::format("{} is \"{}\", which is not a number", name, text));
@@ -93,13 +100,13 @@ Quantity variable_reference(const Scope& scope, std::string_view name, std::span
         });
 }
 
-std::size_t element_count(Session& session, std::string_view name) {
+std::size_t element_count(Job& job, std::string_view name) {
     if (name[0] != 'v') {
-        const ComputeOutputs outputs = compile_compute({session}, name.substr(2));
+        const ComputeOutputs outputs = compile_compute({job}, name.substr(2));
         return outputs.components.size() + outputs.columns.size();
     }
-    const Quantity vector = compile_formula({session, Shape::vector}, name);
-    return vector.evaluate(snapshot_now(session, vector.needs)).size;
+    const Quantity vector = compile_formula({job, Shape::vector}, name);
+    return vector.evaluate(snapshot_now(job, vector.needs)).size;
 }
 
 [[noreturn]] void refuse_fix_output(std::string_view name) {
@@ -137,25 +144,24 @@ Quantity of_atom(Quantity per_atom, Quantity id) {
     });
 }
 
-std::vector<std::string> take_references(Session& session, Words& words) {
+std::vector<std::string> take_references(Job& job, Words& words) {
     const std::string_view word = words.word("a value");
     const std::string_view name = word.substr(0, word.find('['));
     if (name[0] == 'f') {
         refuse_fix_output(name);
     } else if (name[0] != 'v') {
-        session.computes.at(name.substr(2));
+        job.computes.at(name.substr(2));
     } else {
-        session.variables.at(name.substr(2));
+        job.variables.at(name.substr(2));
     }
     if (word.find('*') == std::string_view::npos || !word.ends_with(']') || name == word) {
         return {std::string(word)};
     }
 
     const std::string_view range = word.substr(name.size() + 1, word.size() - name.size() - 2);
-    const auto bounds = parse_range(range, 1, static_cast<std::int64_t>(element_count(session, name)));
+    const auto bounds = parse_range(range, 1, static_cast<std::int64_t>(element_count(job, name)));
     if (!bounds) {
-        words.fail(
-            fmt::format("{} has {} element(s), which does not fit this range", name, element_count(session, name)));
+        words.fail(fmt::format("{} has {} element(s), which does not fit this range", name, element_count(job, name)));
     }
     std::vector<std::string> references;
     for (std::int64_t index = bounds->first; index <= bounds->second; ++index) {

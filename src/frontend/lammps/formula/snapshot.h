@@ -5,7 +5,7 @@
 
 #include "base/stopwatch.h"
 #include "frontend/lammps/formula/quantity.h"
-#include "frontend/lammps/session.h"
+#include "frontend/lammps/job.h"
 #include "frontend/lammps/state/group_motion.h"
 #include "frontend/lammps/state/world.h"
 #include "model/frame.h"
@@ -38,13 +38,13 @@ struct Snapshot {
     std::size_t atom_count() const { return world.atoms.size(); }
     double time() const { return world.clock.time_at(step); }
 
-    GroupMotion motion(Groups group, const Region* region = nullptr) const {
-        return {world, domain.box(), positions, images, velocities, group, region};
+    GroupMotion motion(Groups group, std::optional<Region> region = std::nullopt) const {
+        return {world, domain.box(), positions, images, velocities, group, std::move(region)};
     }
 };
 
 /// The system between runs. Energies and forces are those at the end of the last run; any that it did not leave are
 /// computed now.
-Snapshot snapshot_now(Session& session, Needs needs);
+Snapshot snapshot_now(Job& job, Needs needs);
 
 }  // namespace brisk::lammps

@@ -66,17 +66,29 @@ Quantity sorted(const Call& call) {
             }};
 }
 
+/// A variable's value, after which the variable moves on.
+Quantity next(const Call& call) {
+    const std::string name(call.arguments[0]);
+    const Quantity first = compile_formula(call.scope, "v_" + name);
+    return {first.shape, first.needs, [name, &job = call.scope.job, shape = first.shape](const Snapshot& now) {
+                const auto present = std::make_shared<Quantity>(compile_formula({job, shape}, "v_" + name));
+                job.variables.advance(name);
+                const Values values = present->evaluate(now);
+                return Values{values.scalar, values.size, [present, values](std::size_t atom) { return values[atom]; }};
+            }};
+}
+
 Quantity truth(bool holds) { return constant(holds ? 1 : 0); }
 
 Quantity is_defined(const Call& call) {
-    const Session& session = call.scope.session;
+    const Job& job = call.scope.job;
     const std::string_view id = call.arguments[1];
-    const std::pair<std::string_view, const void*> categories[] = {{"compute", session.computes.find(id)},
-                                                                   {"dump", session.dumps.find(id)},
-                                                                   {"fix", session.fixes.find(id)},
-                                                                   {"group", session.world.groups.find(id)},
-                                                                   {"region", session.world.regions.find(id)},
-                                                                   {"variable", session.variables.find(id)}};
+    const std::pair<std::string_view, const void*> categories[] = {{"compute", job.computes.find(id)},
+                                                                   {"dump", job.dumps.find(id)},
+                                                                   {"fix", job.fixes.find(id)},
+                                                                   {"group", job.world.groups.find(id)},
+                                                                   {"region", job.world.regions.find(id)},
+                                                                   {"variable", job.variables.find(id)}};
     for (const auto& [category, found] : categories) {
         if (category == call.arguments[0]) {
             return truth(found != nullptr);
@@ -107,7 +119,7 @@ Quantity is_active(const Call& call) {
 }
 
 Quantity extract_setting(const Call& call) {
-    const World& world = call.scope.session.world;
+    const World& world = call.scope.job.world;
     const auto& kinds = world.topology.kinds;
     const std::pair<std::string_view, int> settings[] = {{"dimension", world.domain.dimension},
                                                          {"box_exist", world.domain.exists},
@@ -140,6 +152,7 @@ FunctionTable special_functions() {
         reduction("slope", slope),
         reduction("sum", sum),
         reduction("trap", [](const Series& y) { return sum(y) - (y.front() + y.back()) / 2; }),
+        {"next", 1, 1, next},
         {"rsort", 1, 1, sorted},
         {"sort", 1, 1, sorted},
         {"extract_setting", 1, 1, extract_setting},

@@ -29,7 +29,7 @@ struct DumpFrame {
 struct DumpStyle {
     std::string_view name;
     /// Sets the columns and the style's defaults, from the words after the file's name.
-    void (*take)(Session&, Words&, Dump&);
+    void (*take)(Job&, Words&, Dump&);
     /// None for a style that draws pictures, which Brisk passes over.
     std::string (*heading)(const DumpFrame&);
 };
@@ -37,7 +37,7 @@ struct DumpStyle {
 const DumpStyle& take_dump_style(Words& words);
 std::vector<std::string_view> dump_style_names();
 /// Takes an atom property, "element" or a reference, which may stand for several columns.
-std::vector<std::string> take_dump_columns(Session& session, Words& words);
+std::vector<std::string> take_dump_columns(Job& job, Words& words);
 /// The columns of the style "atom".
 std::vector<std::string> atom_style_columns(bool scaled, bool with_images);
 
@@ -84,6 +84,6 @@ struct Dumps : Named<std::shared_ptr<Dump>> {
     void close();
 };
 
-std::unique_ptr<Output> make_dump_output(Session& session, Dump& dump);
+std::unique_ptr<Output> make_dump_output(Job& job, Dump& dump);
 
 }  // namespace brisk::lammps

@@ -1,13 +1,14 @@
 #include <fmt/core.h>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/dump.h"
 
 namespace brisk::lammps {
 namespace {
 
-void take_path_and_columns(Session& session, Words& words, Dump& dump) {
+void take_path_and_columns(Job& job, Words& words, Dump& dump) {
     dump.path = words.word("the file's name");
     if (dump.path.ends_with(".bin") || dump.path.ends_with(".lammpsbin") || dump.path.ends_with(".zst")) {
         words.fail("binary and zstd dumps are not supported", "write text, or end the name in .gz");
@@ -15,42 +16,38 @@ void take_path_and_columns(Session& session, Words& words, Dump& dump) {
     if (const std::size_t rank = dump.path.find('%'); rank != std::string::npos) {
         dump.path[rank] = '0';
     }
-    dump.style->take(session, words, dump);
+    dump.style->take(job, words, dump);
 }
 
-void take_elements(Session& session, Words& words, Dump& dump) {
+void take_elements(Job& job, Words& words, Dump& dump) {
     dump.elements.clear();
-    for (int type = 1; type <= session.world.type_count(); ++type) {
+    for (int type = 1; type <= job.world.type_count(); ++type) {
         dump.elements.emplace_back(words.word(fmt::format("the element of type {}", type)));
     }
 }
 
-void take_region(Session& session, Words& words, Dump& dump) {
-    dump.region_id.clear();
-    if (!words.accept("none")) {
-        session.world.regions.take(words);
-        dump.region_id = words[words.position() - 1];
-    }
+void take_region_filter(Job& job, Words& words, Dump& dump) {
+    dump.region_id = words.accept("none") ? "" : take_region_id(job, words);
 }
 
-void take_sort(Session& /*session*/, Words& words, Dump& dump) {
+void take_sort(Job& /*job*/, Words& words, Dump& dump) {
     dump.sorts_by_id = words.accept("id");
     const auto count = std::ssize(dump.columns);
     const bool by_column = !dump.sorts_by_id && !words.accept("off");
     dump.sort_column = by_column ? static_cast<int>(words.integer("the column (or id, off)", -count, count)) : 0;
 }
 
-void take_threshold(Session& session, Words& words, Dump& dump) {
+void take_threshold(Job& job, Words& words, Dump& dump) {
     if (words.accept("none")) {
         return dump.thresholds.clear();
     }
-    dump.thresholds.push_back({take_dump_columns(session, words).front(),
+    dump.thresholds.push_back({take_dump_columns(job, words).front(),
                                operator_at(words.choice("comparison", {"<", "<=", ">", ">=", "==", "!=", "|^"})),
                                words.real("the threshold")});
 }
 
 /// The keywords scale and image.
-void take_atom_columns(Session& /*session*/, Words& words, Dump& dump) {
+void take_atom_columns(Job& /*job*/, Words& words, Dump& dump) {
     if (!dump.style->name.starts_with("atom")) {
         words.fail("this keyword is for the style atom");
     }
@@ -64,92 +61,92 @@ void take_atom_columns(Session& /*session*/, Words& words, Dump& dump) {
 }
 
 template <bool Dump::*Flag>
-void take_flag(Session& /*session*/, Words& words, Dump& dump) {
+void take_flag(Job& /*job*/, Words& words, Dump& dump) {
     dump.*Flag = words.yes_no(words[words.position() - 1]);
 }
 
-void take_hint(Session& /*session*/, Words& words, Dump& /*dump*/) { words.word("the setting"); }
+void take_hint(Job& /*job*/, Words& words, Dump& /*dump*/) { words.word("the setting"); }
 
 struct Modifier {
     std::string_view name;
-    void (*take)(Session&, Words&, Dump&);
+    void (*take)(Job&, Words&, Dump&);
 };
 
 constexpr Modifier modifiers[] = {
     {"append", take_flag<&Dump::appends>},
     {"balance", take_hint},
     {"buffer", take_hint},
-    {"colname", [](Session&, Words& words, Dump& dump) { dump.column_style.take_heading(words, dump.columns); }},
+    {"colname", [](Job&, Words& words, Dump& dump) { dump.column_style.take_heading(words, dump.columns); }},
     {"compression_level", take_hint},
-    {"delay", [](Session&, Words& words, Dump& dump) { dump.delay = words.integer("the step", 0, Clock::last_step); }},
+    {"delay", [](Job&, Words& words, Dump& dump) { dump.delay = words.integer("the step", 0, Clock::last_step); }},
     {"element", take_elements},
-    {"every", [](Session&, Words& words, Dump& dump) { dump.interval = Interval::take(words, 1); }},
+    {"every", [](Job&, Words& words, Dump& dump) { dump.interval = Interval::take(words, 1); }},
+    {"every/time", [](Job&, Words& words, Dump& dump) { dump.interval = {.time = words.positive("the time")}; }},
     {"fileper", take_hint},
     {"first", take_flag<&Dump::writes_first_step>},
     {"flush", take_flag<&Dump::flushes>},
-    {"format", [](Session&, Words& words, Dump& dump) { dump.column_style.take_format(words, dump.columns.size()); }},
+    {"format", [](Job&, Words& words, Dump& dump) { dump.column_style.take_format(words, dump.columns.size()); }},
     {"header", take_flag<&Dump::has_heading>},
     {"image", take_atom_columns},
-    {"maxfiles",
-     [](Session&, Words& words, Dump& dump) { dump.most_files = words.integer("the number of files", -1); }},
+    {"maxfiles", [](Job&, Words& words, Dump& dump) { dump.most_files = words.integer("the number of files", -1); }},
     {"nfile", take_hint},
-    {"pad", [](Session&, Words& words,
-               Dump& dump) { dump.step_digits = static_cast<int>(words.integer("the width", 0, 40)); }},
+    {"pad",
+     [](Job&, Words& words, Dump& dump) { dump.step_digits = static_cast<int>(words.integer("the width", 0, 40)); }},
     {"pbc", take_hint},  // Atoms are always wrapped.
-    {"region", take_region},
+    {"region", take_region_filter},
     {"scale", take_atom_columns},
-    {"skip", [](Session&, Words& words, Dump& dump) { dump.skip_variable = words.word("the variable"); }},
+    {"skip", [](Job&, Words& words, Dump& dump) { dump.skip_variable = words.word("the variable"); }},
     {"sort", take_sort},
     {"thresh", take_threshold},
     {"time", take_flag<&Dump::shows_time>},
     {"units", take_flag<&Dump::shows_units>},
 };
 
-void take_modifiers(Session& session, Words& words, Dump& dump) {
+void take_modifiers(Job& job, Words& words, Dump& dump) {
     if (dump.style->heading == nullptr) {
         return words.seek(words.size());
     }
     do {
-        words.entry("keyword", modifiers).take(session, words, dump);
+        words.entry("keyword", modifiers).take(job, words, dump);
     } while (!words.done());
 }
 
-void dump(Session& session, Words& words) {
-    session.world.require_box();
-    const std::string id = session.dumps.take_unused_id(words);
+void dump(Job& job, Words& words) {
+    job.world.require_box();
+    const std::string id = job.dumps.take_unused_id(words);
     const auto fresh = std::make_shared<Dump>();
-    fresh->group = session.world.groups.take(words);
+    fresh->group = job.world.groups.take(words);
     fresh->style = &take_dump_style(words);
     fresh->interval = {words.integer("the interval", 1, Clock::last_step)};
-    take_path_and_columns(session, words, *fresh);
-    for (const std::shared_ptr<Dump>& other : session.dumps) {
+    take_path_and_columns(job, words, *fresh);
+    for (const std::shared_ptr<Dump>& other : job.dumps) {
         if (other->path == fresh->path && !fresh->path.starts_with("/dev/")) {
             words.fail_at(5, "another dump writes this file", "undump that one first, or choose another name");
         }
     }
-    session.dumps.set(id, fresh);
+    job.dumps.set(id, fresh);
 }
 
-void dump_modify(Session& session, Words& words) { take_modifiers(session, words, *session.dumps.take(words)); }
+void dump_modify(Job& job, Words& words) { take_modifiers(job, words, *job.dumps.take(words)); }
 
-void undump(Session& session, Words& words) {
-    session.dumps.take(words)->close();
-    session.dumps.erase(words[1]);
+void undump(Job& job, Words& words) {
+    job.dumps.take(words)->close();
+    job.dumps.erase(words[1]);
 }
 
-void write_dump(Session& session, Words& words) {
-    session.world.require_box();
+void write_dump(Job& job, Words& words) {
+    job.world.require_box();
     Dump once{.fresh_file_mode = OutputFile::Mode::replace};
-    once.group = session.world.groups.take(words);
+    once.group = job.world.groups.take(words);
     once.style = &take_dump_style(words);
-    take_path_and_columns(session, words, once);
+    take_path_and_columns(job, words, once);
     if (words.accept("modify")) {
-        take_modifiers(session, words, once);
+        take_modifiers(job, words, once);
     }
     words.finish();
     if (once.style->heading != nullptr) {
-        const std::unique_ptr<Output> output = make_dump_output(session, once);
-        const Snapshot now = snapshot_now(session, output->needs());
+        const std::unique_ptr<Output> output = make_dump_output(job, once);
+        const Snapshot now = snapshot_now(job, output->needs());
         output->begin();
         output->write(now);
         once.close();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/dump.h"
@@ -12,8 +13,8 @@ namespace {
 
 constexpr std::size_t bytes_per_write = std::size_t{1} << 18;
 
-Quantity compile_column(Session& session, const std::string& name) {
-    Quantity quantity = compile_formula({session, Shape::per_atom}, name == "element" ? "type" : name);
+Quantity compile_column(Job& job, const std::string& name) {
+    Quantity quantity = compile_formula({job, Shape::per_atom}, name == "element" ? "type" : name);
     if (quantity.shape != Shape::per_atom) {
         throw Error(fmt::format("a dump needs per-atom values, and {} has none", name));
     }
@@ -22,16 +23,16 @@ Quantity compile_column(Session& session, const std::string& name) {
 
 class DumpOutput : public Output {
 public:
-    DumpOutput(Session& session, Dump& dump)
+    DumpOutput(Job& job, Dump& dump)
         : dump_(dump),
-          schedule_(session, dump.interval),
-          earliest_(std::max(dump.delay, dump.last_step == session.world.clock.step ? *dump.last_step + 1 : 0)) {
+          schedule_(job, dump.interval),
+          earliest_(std::max(dump.delay, dump.last_step == job.world.clock.step ? *dump.last_step + 1 : 0)) {
         if (dump.writes_first_step && !dump.last_step) {
-            extra_step_ = session.world.clock.step;
+            extra_step_ = job.world.clock.step;
         }
         for (const std::string& name : dump.columns) {
             const std::size_t index = columns_.size();
-            Quantity quantity = compile_column(session, name);
+            Quantity quantity = compile_column(job, name);
             const bool is_text = name == "element";
             const auto own = is_text ? dump.column_style.own_format_of(index)
                                      : dump.column_style.format_of(index, quantity.is_integer);
@@ -39,7 +40,7 @@ public:
             needs_ |= quantity.needs;
             columns_.push_back({std::move(quantity), format, is_text});
         }
-        compile_filters(session);
+        compile_filters(job);
     }
 
     std::optional<std::int64_t> next_step(std::int64_t step) override {
@@ -80,17 +81,15 @@ private:
         bool is_text;
     };
 
-    void compile_filters(Session& session) {
+    void compile_filters(Job& job) {
         for (const Threshold& threshold : dump_.thresholds) {
-            thresholded_.push_back(compile_column(session, threshold.column));
+            thresholded_.push_back(compile_column(job, threshold.column));
             needs_ |= thresholded_.back().needs;
         }
-        if (!dump_.region_id.empty()) {
-            region_ = session.world.regions.at(dump_.region_id);
-            needs_ |= need::positions;
-        }
+        region_ = {{job}, dump_.region_id};
+        needs_ |= region_.needs();
         if (!dump_.skip_variable.empty()) {
-            skip_ = compile_formula({session}, dump_.skip_variable);
+            skip_ = compile_formula({job}, dump_.skip_variable);
             needs_ |= skip_->needs;
         }
     }
@@ -113,7 +112,7 @@ private:
     }
 
     std::vector<std::uint32_t> chosen(const Snapshot& now) const {
-        const GroupMotion members = now.motion(dump_.group, region_ ? &*region_ : nullptr);
+        const GroupMotion members = now.motion(dump_.group, region_.at(now));
         std::vector<std::uint32_t> atoms;
         for (std::uint32_t atom = 0; atom < now.atom_count(); ++atom) {
             if (members.has(atom)) {
@@ -179,7 +178,7 @@ private:
     Needs needs_ = need::box;
     std::vector<Column> columns_;
     std::vector<Quantity> thresholded_;
-    std::optional<Region> region_;
+    CompiledRegion region_;
     std::optional<Quantity> skip_;
 };
 
@@ -197,8 +196,6 @@ void Dumps::close() {
     }
 }
 
-std::unique_ptr<Output> make_dump_output(Session& session, Dump& dump) {
-    return std::make_unique<DumpOutput>(session, dump);
-}
+std::unique_ptr<Output> make_dump_output(Job& job, Dump& dump) { return std::make_unique<DumpOutput>(job, dump); }
 
 }  // namespace brisk::lammps

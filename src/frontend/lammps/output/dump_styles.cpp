@@ -48,26 +48,25 @@ std::string xyz_heading(const DumpFrame& frame) {
                        frame.dump.shows_time ? fmt::format(" Time: {:.6f}", frame.now.time()) : "");
 }
 
-void take_atom(Session& /*session*/, Words& /*words*/, Dump& dump) { dump.columns = atom_style_columns(true, false); }
+void take_atom(Job& /*job*/, Words& /*words*/, Dump& dump) { dump.columns = atom_style_columns(true, false); }
 
-void take_custom(Session& session, Words& words, Dump& dump) {
+void take_custom(Job& job, Words& words, Dump& dump) {
     do {
-        std::ranges::move(take_dump_columns(session, words), std::back_inserter(dump.columns));
+        std::ranges::move(take_dump_columns(job, words), std::back_inserter(dump.columns));
     } while (!words.done() && words.peek() != "modify");
-    dump.elements.assign(session.world.type_count(), "C");
+    dump.elements.assign(job.world.type_count(), "C");
 }
 
-void take_xyz(Session& session, Words& /*words*/, Dump& dump) {
+void take_xyz(Job& job, Words& /*words*/, Dump& dump) {
     dump.columns = {"element", "x", "y", "z"};
     dump.sorts_by_id = true;
-    for (int type = 1; type <= session.world.type_count(); ++type) {
+    for (int type = 1; type <= job.world.type_count(); ++type) {
         dump.elements.push_back(std::to_string(type));
     }
 }
 
-void pass_over_picture(Session& session, Words& words, Dump& dump) {
-    session.console.warn(
-        fmt::format("{}: Brisk draws no pictures, so \"{}\" is not written", words.location(), dump.path));
+void pass_over_picture(Job& job, Words& words, Dump& dump) {
+    job.console.warn(fmt::format("{}: Brisk draws no pictures, so \"{}\" is not written", words.location(), dump.path));
     words.seek(words.size());
 }
 
@@ -84,12 +83,12 @@ const DumpStyle& take_dump_style(Words& words) { return take_style<dump_styles>(
 
 std::vector<std::string_view> dump_style_names() { return names_in<dump_styles>(); }
 
-std::vector<std::string> take_dump_columns(Session& session, Words& words) {
+std::vector<std::string> take_dump_columns(Job& job, Words& words) {
     if (is_reference(words.peek())) {
-        return take_references(session, words);
+        return take_references(job, words);
     }
     const std::string_view name = words.word("a column");
-    if (name != "element" && !atom_property(session, name)) {
+    if (name != "element" && !atom_property(job, name)) {
         words.fail(fmt::format("unknown or unsupported column \"{}\"", name),
                    suggest_name(name, atom_property_names()));
     }

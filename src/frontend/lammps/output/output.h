@@ -6,7 +6,7 @@
 
 #include "base/words.h"
 #include "frontend/lammps/formula/quantity.h"
-#include "frontend/lammps/session.h"
+#include "frontend/lammps/job.h"
 
 namespace brisk::lammps {
 
@@ -26,10 +26,11 @@ public:
     virtual void end() {}
 };
 
-/// Every so many steps, or at the steps that a variable names one after the other.
+/// Every so many steps, every so much simulated time, or at the steps that a variable names one after the other.
 struct Interval {
     std::int64_t steps = 0;  ///< Zero for never.
     std::string variable;    ///< As v_name.
+    double time = 0;
 
     static Interval take(Words& words, std::int64_t least);
 };
@@ -37,14 +38,15 @@ struct Interval {
 /// The steps of an interval within the present run.
 class Schedule {
 public:
-    Schedule(Session& session, const Interval& interval);
+    Schedule(Job& job, const Interval& interval);
 
     std::optional<std::int64_t> next_step(std::int64_t step);
 
 private:
     std::int64_t ask_variable(std::int64_t step) const;
+    std::int64_t next_by_time(std::int64_t step) const;
 
-    Session& session_;
+    Job& job_;
     Interval interval_;
     Quantity variable_;
     std::int64_t upcoming_ = 0;

@@ -26,6 +26,6 @@ struct Thermo {
     std::string temperature_id = "thermo_temp", pressure_id = "thermo_press";
 };
 
-std::unique_ptr<Output> make_thermo_output(Session& session);
+std::unique_ptr<Output> make_thermo_output(Job& job);
 
 }  // namespace brisk::lammps

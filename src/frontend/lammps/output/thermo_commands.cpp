@@ -8,13 +8,13 @@
 namespace brisk::lammps {
 namespace {
 
-void thermo(Session& session, Words& words) { session.thermo.interval = Interval::take(words, 0); }
+void thermo(Job& job, Words& words) { job.thermo.interval = Interval::take(words, 0); }
 
-std::vector<std::string> take_columns(Session& session, Words& words) {
+std::vector<std::string> take_columns(Job& job, Words& words) {
     std::vector<std::string> columns;
     do {
         if (is_reference(words.peek())) {
-            std::ranges::move(take_references(session, words), std::back_inserter(columns));
+            std::ranges::move(take_references(job, words), std::back_inserter(columns));
         } else {
             columns.emplace_back(words.entry("keyword", thermo_keywords()).name);
         }
@@ -22,8 +22,8 @@ std::vector<std::string> take_columns(Session& session, Words& words) {
     return columns;
 }
 
-void thermo_style(Session& session, Words& words) {
-    Thermo fresh{session.thermo.interval};
+void thermo_style(Job& job, Words& words) {
+    Thermo fresh{job.thermo.interval};
     const std::string_view style = words.choice("style", {"one", "multi", "yaml", "custom"});
     if (style == "multi") {
         fresh.layout = Thermo::Layout::multi;
@@ -34,63 +34,63 @@ void thermo_style(Session& session, Words& words) {
         fresh.columns = {"step",   "temp", "ke",    "pe",    "ebond", "eangle",
                          "edihed", "eimp", "evdwl", "ecoul", "elong", "press"};
     } else if (style == "custom") {
-        fresh.columns = take_columns(session, words);
+        fresh.columns = take_columns(job, words);
         fresh.adds_changing_volume = false;
     }
-    session.thermo = std::move(fresh);
+    job.thermo = std::move(fresh);
 }
 
-void take_temperature(Session& session, Words& words) {
-    Thermo& thermo = session.thermo;
-    thermo.temperature_id = take_temperature_id(session, words);
-    Compute pressure = session.computes.at(thermo.pressure_id);
+void take_temperature(Job& job, Words& words) {
+    Thermo& thermo = job.thermo;
+    thermo.temperature_id = take_temperature_id(job, words);
+    Compute pressure = job.computes.at(thermo.pressure_id);
     pressure.temperature_id = thermo.temperature_id;
-    session.computes.set(thermo.pressure_id, std::move(pressure));
+    job.computes.set(thermo.pressure_id, std::move(pressure));
 }
 
-void take_pressure(Session& session, Words& words) {
-    if (session.computes.take(words).style != "pressure") {
+void take_pressure(Job& job, Words& words) {
+    if (job.computes.take(words).style != "pressure") {
         words.fail("this compute is not a pressure");
     }
-    session.thermo.pressure_id = words[words.position() - 1];
+    job.thermo.pressure_id = words[words.position() - 1];
 }
 
-void take_lost(Session& session, Words& words) {
+void take_lost(Job& job, Words& words) {
     using Action = Thermo::OnLostAtoms;
     const std::string_view action = words.choice("action", {"error", "warn", "ignore"});
-    session.thermo.on_lost_atoms = action == "error" ? Action::error : action == "warn" ? Action::warn : Action::ignore;
+    job.thermo.on_lost_atoms = action == "error" ? Action::error : action == "warn" ? Action::warn : Action::ignore;
 }
 
-void take_line(Session& session, Words& words) {
+void take_line(Job& job, Words& words) {
     using Layout = Thermo::Layout;
     const std::string_view layout = words.choice("layout", {"one", "multi", "yaml"});
-    session.thermo.layout = layout == "one" ? Layout::one : layout == "multi" ? Layout::multi : Layout::yaml;
+    job.thermo.layout = layout == "one" ? Layout::one : layout == "multi" ? Layout::multi : Layout::yaml;
 }
 
 struct Modifier {
     std::string_view name;
-    void (*take)(Session&, Words&);
+    void (*take)(Job&, Words&);
 };
 
 constexpr Modifier modifiers[] = {
-    {"colname", [](Session& s, Words& words) { s.thermo.style.take_heading(words, s.thermo.columns); }},
-    {"flush", [](Session& s, Words& words) { s.thermo.flushes = words.yes_no("flush"); }},
-    {"format", [](Session& s, Words& words) { s.thermo.style.take_format(words, s.thermo.columns.size()); }},
+    {"colname", [](Job& s, Words& words) { s.thermo.style.take_heading(words, s.thermo.columns); }},
+    {"flush", [](Job& s, Words& words) { s.thermo.flushes = words.yes_no("flush"); }},
+    {"format", [](Job& s, Words& words) { s.thermo.style.take_format(words, s.thermo.columns.size()); }},
     {"line", take_line},
     {"lost", take_lost},
     {"lost/bond",
-     [](Session&, Words& words) {
+     [](Job&, Words& words) {
          words.choice("action", {"error", "warn", "ignore"});
      }},
-    {"norm", [](Session& s, Words& words) { s.thermo.normalizes = words.yes_no("norm"); }},
+    {"norm", [](Job& s, Words& words) { s.thermo.normalizes = words.yes_no("norm"); }},
     {"press", take_pressure},
     {"temp", take_temperature},
-    {"warn", [](Session&, Words& words) { words.word("the limit on warnings"); }},
+    {"warn", [](Job&, Words& words) { words.word("the limit on warnings"); }},
 };
 
-void thermo_modify(Session& session, Words& words) {
+void thermo_modify(Job& job, Words& words) {
     do {
-        words.entry("keyword", modifiers).take(session, words);
+        words.entry("keyword", modifiers).take(job, words);
     } while (!words.done());
 }
 

@@ -31,7 +31,7 @@ Compile whole(Reading read) {
 
 Compile of_box(Reading read) {
     return [=](const Scope& scope) {
-        scope.session.world.require_box();
+        scope.job.world.require_box();
         return scalar_quantity(need::box, read);
     };
 }
@@ -39,7 +39,7 @@ Compile of_box(Reading read) {
 Quantity extensive(const Scope& scope, Needs needs, std::function<double(Now)> read) {
     Quantity quantity = scalar_quantity(needs, std::move(read));
     quantity.is_extensive = true;
-    return normalized(scope.session, std::move(quantity));
+    return normalized(scope.job, std::move(quantity));
 }
 
 Compile energy_part(Reading read) {
@@ -49,20 +49,16 @@ Compile energy_part(Reading read) {
 /// For terms that no supported style contributes to.
 double nothing(Now /*now*/) { return 0; }
 
-ComputeOutputs temperature(const Scope& scope) {
-    return compile_temperature(scope, scope.session.thermo.temperature_id);
-}
+ComputeOutputs temperature(const Scope& scope) { return compile_temperature(scope, scope.job.thermo.temperature_id); }
 
-ComputeOutputs pressure(const Scope& scope) { return compile_compute(scope, scope.session.thermo.pressure_id); }
+ComputeOutputs pressure(const Scope& scope) { return compile_compute(scope, scope.job.thermo.pressure_id); }
 
 template <std::size_t Index>
 Quantity pressure_component(const Scope& scope) {
     return pressure(scope).components.at(Index);
 }
 
-Quantity potential_energy(const Scope& scope) {
-    return normalized(scope.session, *potential_energy_outputs({}).scalar);
-}
+Quantity potential_energy(const Scope& scope) { return normalized(scope.job, *potential_energy_outputs({}).scalar); }
 
 Quantity kinetic_energy(const Scope& scope) {
     const ComputeOutputs source = temperature(scope);
@@ -262,8 +258,8 @@ std::vector<std::string_view> thermo_keyword_names() {
     return names;
 }
 
-Quantity normalized(const Session& session, Quantity quantity) {
-    if (!quantity.is_extensive || !session.thermo.normalizes.value_or(session.world.units.is_reduced())) {
+Quantity normalized(const Job& job, Quantity quantity) {
+    if (!quantity.is_extensive || !job.thermo.normalizes.value_or(job.world.units.is_reduced())) {
         return quantity;
     }
     const Needs needs = quantity.needs;

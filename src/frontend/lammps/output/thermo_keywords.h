@@ -20,6 +20,6 @@ const ThermoKeyword* find_thermo_keyword(std::string_view name);
 std::vector<std::string_view> thermo_keyword_names();
 
 /// Divides an extensive quantity by the number of atoms, if the thermo settings say so.
-Quantity normalized(const Session& session, Quantity quantity);
+Quantity normalized(const Job& job, Quantity quantity);
 
 }  // namespace brisk::lammps

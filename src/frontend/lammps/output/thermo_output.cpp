@@ -30,11 +30,10 @@ NumberFormat usual_format(Layout layout, bool is_integer) {
     return NumberFormat(is_integer ? "%d" : "%.15g");
 }
 
-Column compile_column(Session& session, std::size_t index, const std::string& name) {
-    const Thermo& settings = session.thermo;
+Column compile_column(Job& job, std::size_t index, const std::string& name) {
+    const Thermo& settings = job.thermo;
     const ThermoKeyword* const keyword = find_thermo_keyword(name);
-    Quantity quantity =
-        keyword != nullptr ? keyword->compile({session}) : normalized(session, compile_formula({session}, name));
+    Quantity quantity = keyword != nullptr ? keyword->compile({job}) : normalized(job, compile_formula({job}, name));
     const bool is_integer = quantity.is_integer;
     return {settings.style.heading_of(index, keyword != nullptr ? keyword->heading : name), std::move(quantity),
             settings.style.format_of(index, is_integer).value_or(usual_format(settings.layout, is_integer))};
@@ -42,18 +41,18 @@ Column compile_column(Session& session, std::size_t index, const std::string& na
 
 class ThermoOutput : public Output {
 public:
-    explicit ThermoOutput(Session& session)
-        : console_(session.console),
-          settings_(session.thermo),
-          run_(session.runner.window),
-          schedule_(session, settings_.interval),
-          watches_for_loss_(session.world.domain.has_face(Face::fixed) &&
+    explicit ThermoOutput(Job& job)
+        : console_(job.console),
+          settings_(job.thermo),
+          run_(job.runner.window),
+          schedule_(job, settings_.interval),
+          watches_for_loss_(job.world.domain.has_face(Face::fixed) &&
                             settings_.on_lost_atoms == Thermo::OnLostAtoms::error) {
         for (const std::string& name : settings_.columns) {
-            columns_.push_back(compile_column(session, columns_.size(), name));
+            columns_.push_back(compile_column(job, columns_.size(), name));
         }
-        if (settings_.adds_changing_volume && session.world.domain.shrinks()) {
-            columns_.push_back(compile_column(session, columns_.size(), "vol"));
+        if (settings_.adds_changing_volume && job.world.domain.shrinks()) {
+            columns_.push_back(compile_column(job, columns_.size(), "vol"));
         }
     }
 
@@ -141,6 +140,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Output> make_thermo_output(Session& session) { return std::make_unique<ThermoOutput>(session); }
+std::unique_ptr<Output> make_thermo_output(Job& job) { return std::make_unique<ThermoOutput>(job); }
 
 }  // namespace brisk::lammps

@@ -5,15 +5,15 @@ namespace brisk::lammps {
 
 namespace {
 
-void pair_coeff(Session& session, Words& words) {
-    World& world = session.world;
+void pair_coeff(Job& job, Words& words) {
+    World& world = job.world;
     world.require_box();
     TypeRange rows = take_types(words, world.type_count());
     TypeRange columns = take_types(words, world.type_count());
     if (rows.first > columns.last) {
         std::swap(rows, columns);
     }
-    session.pair.set_coefficients(words, world, rows, columns);
+    job.pair.set_coefficients(words, world, rows, columns);
 }
 
 /// Finds unsupported sub-styles.
@@ -25,14 +25,14 @@ void check_pair_style(Words& words) {
 }  // namespace
 
 CommandTable pair_commands() {
-    return {{"kspace_modify", [](Session& session, Words& words) { session.pair.long_range.modify(words); }},
+    return {{"kspace_modify", [](Job& job, Words& words) { job.pair.long_range.modify(words); }},
             {"kspace_style",
-             [](Session& session, Words& words) { session.pair.long_range.set_style(words); },
+             [](Job& job, Words& words) { job.pair.long_range.set_style(words); },
              {1, LongRange::style_names}},
             {"pair_coeff", pair_coeff},
-            {"pair_modify", [](Session& session, Words& words) { session.pair.modify(words); }},
+            {"pair_modify", [](Job& job, Words& words) { job.pair.modify(words); }},
             {"pair_style",
-             [](Session& session, Words& words) { session.pair.set_style(words); },
+             [](Job& job, Words& words) { job.pair.set_style(words); },
              {1, PairSettings::style_names},
              check_pair_style}};
 }

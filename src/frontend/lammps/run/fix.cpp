@@ -9,7 +9,7 @@
 namespace brisk::lammps {
 namespace {
 
-void fix_nve(Session& /*session*/, Words& /*words*/, Fix& fix) {
+void fix_nve(Job& /*job*/, Words& /*words*/, Fix& fix) {
     fix.prepare = [group = fix.group](World&, Protocol& protocol) { protocol.integrators.push_back({group}); };
 }
 
@@ -29,8 +29,8 @@ void keep_in_plane(World& world, Groups group) {
     }
 }
 
-void fix_enforce2d(Session& session, Words& words, Fix& fix) {
-    if (session.world.domain.dimension != 2) {
+void fix_enforce2d(Job& job, Words& words, Fix& fix) {
+    if (job.world.domain.dimension != 2) {
         words.fail("this style needs dimension 2");
     }
     fix.prepare = [group = fix.group](World& world, Protocol&) { keep_in_plane(world, group); };
@@ -39,7 +39,7 @@ void fix_enforce2d(Session& session, Words& words, Fix& fix) {
 struct FixStyle {
     std::string_view name;
     /// Takes the style's words and fills in `fix.prepare`.
-    void (*take)(Session&, Words&, Fix& fix);
+    void (*take)(Job&, Words&, Fix& fix);
 };
 
 constexpr FixStyle fix_styles[] = {
@@ -47,22 +47,22 @@ constexpr FixStyle fix_styles[] = {
     {"nve", fix_nve},
 };
 
-void fix(Session& session, Words& words) {
-    session.world.require_box();
+void fix(Job& job, Words& words) {
+    job.world.require_box();
     const std::string id = take_new_id(words, "fix");
-    const Groups group = session.world.groups.take(words);
+    const Groups group = job.world.groups.take(words);
     const FixStyle& style = take_style<fix_styles>(words, "style");
-    if (const Fix* old = session.fixes.find(id); old != nullptr && old->style != style.name) {
+    if (const Fix* old = job.fixes.find(id); old != nullptr && old->style != style.name) {
         words.fail_at(1, fmt::format("this ID belongs to a fix {}", old->style), "unfix it first");
     }
     Fix fresh{style.name, group};
-    style.take(session, words, fresh);
-    session.fixes.set(id, std::move(fresh));
+    style.take(job, words, fresh);
+    job.fixes.set(id, std::move(fresh));
 }
 
-void unfix(Session& session, Words& words) {
-    session.fixes.take(words);
-    session.fixes.erase(words[1]);
+void unfix(Job& job, Words& words) {
+    job.fixes.take(words);
+    job.fixes.erase(words[1]);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "frontend/lammps/session.h"
+#include "frontend/lammps/job.h"
 #include "frontend/lammps/state/atoms.h"
 #include "frontend/lammps/state/named.h"
 

@@ -19,16 +19,16 @@ namespace {
 /// Where atoms may leave the box for good, a run stops this often to take them out.
 constexpr std::int64_t steps_between_removals = 100;
 
-Protocol make_protocol(Session& session) {
-    Protocol protocol{.time_step = session.world.clock.time_step};
-    for (const Fix& fix : session.fixes) {
-        fix.prepare(session.world, protocol);
+Protocol make_protocol(Job& job) {
+    Protocol protocol{.time_step = job.world.clock.time_step};
+    for (const Fix& fix : job.fixes) {
+        fix.prepare(job.world, protocol);
     }
     const auto is_moved_twice = [&](Groups groups) {
         return std::ranges::count_if(protocol.integrators, [&](auto mover) { return (mover.atoms & groups) != 0; }) > 1;
     };
-    if (protocol.integrators.size() > 1 && std::ranges::any_of(session.world.atoms.groups, is_moved_twice)) {
-        session.console.warn("some atoms are moved by more than one integrator");
+    if (protocol.integrators.size() > 1 && std::ranges::any_of(job.world.atoms.groups, is_moved_twice)) {
+        job.console.warn("some atoms are moved by more than one integrator");
     }
     return protocol;
 }
@@ -36,16 +36,15 @@ Protocol make_protocol(Session& session) {
 /// One table of thermo lines, from its heading to its summary.
 class Run {
 public:
-    Run(Session& session, const RunWindow& window)
-        : session_(session), world_(session.world), window_(session.runner.window = window) {}
+    Run(Job& job, const RunWindow& window) : job_(job), world_(job.world), window_(job.runner.window = window) {}
 
     void execute(bool summarizes) {
         world_.settle_atoms();
         remove_lost(true);
-        Protocol protocol = make_protocol(session_);
+        Protocol protocol = make_protocol(job_);
         const std::int64_t steps = window_.last_step - window_.first_step;
         if (protocol.integrators.empty() && steps > 0) {
-            session_.console.warn("no fix moves the atoms; add one, such as: fix 1 all nve");
+            job_.console.warn("no fix moves the atoms; add one, such as: fix 1 all nve");
         }
         make_outputs();
 
@@ -55,7 +54,7 @@ public:
         do {
             protocol.steps =
                 std::min(window_.last_step - world_.clock.step, removes_lost() ? steps_between_removals : steps);
-            accumulate(report, session_.runner.advance(session_, protocol, outputs_, first_output_step, listener()));
+            accumulate(report, job_.runner.advance(job_, protocol, outputs_, first_output_step, listener()));
             first_output_step = world_.clock.step + 1;
             remove_lost(false);
         } while (world_.clock.step < window_.last_step);
@@ -65,19 +64,19 @@ public:
         for (const std::unique_ptr<Output>& output : outputs_) {
             output->end();
         }
-        session_.console.write(loop_time_line(world_, steps, report) +
-                               (summarizes ? performance_summary(world_, steps, report) : ""));
-        session_.console.flush();
+        job_.console.write(loop_time_line(world_, steps, report) +
+                           (summarizes ? performance_summary(world_, steps, report) : ""));
+        job_.console.flush();
     }
 
 private:
     void make_outputs() {
-        for (const std::shared_ptr<Dump>& dump : session_.dumps) {
+        for (const std::shared_ptr<Dump>& dump : job_.dumps) {
             if (dump->style->heading != nullptr) {
-                outputs_.push_back(make_dump_output(session_, *dump));
+                outputs_.push_back(make_dump_output(job_, *dump));
             }
         }
-        outputs_.push_back(make_thermo_output(session_));
+        outputs_.push_back(make_thermo_output(job_));
     }
 
     RunListener listener() {
@@ -86,12 +85,12 @@ private:
             if (done_before > 0) {
                 return show_progress(done_before);
             }
-            session_.console.write(fmt::format(
+            job_.console.write(fmt::format(
                 "Setting up Verlet run ...\n  Back end      : {}\n  Unit style    : {}\n  Current step  : {}\n"
                 "  Time step     : {}\n",
                 choice, world_.units.name, window_.first_step, world_.clock.time_step));
             // Log readers find the start of a thermo table by this line.
-            session_.console.write(memory_line());
+            job_.console.write(memory_line());
             for (const std::unique_ptr<Output>& output : outputs_) {
                 output->begin();
             }
@@ -101,24 +100,23 @@ private:
     }
 
     void show_progress(std::int64_t steps_done) {
-        session_.console.flush();
-        session_.console.show_status(
-            progress_line(steps_done, window_.last_step - window_.first_step, window_.seconds()));
+        job_.console.flush();
+        job_.console.show_status(progress_line(steps_done, window_.last_step - window_.first_step, window_.seconds()));
     }
 
     bool removes_lost() const {
-        return world_.domain.has_face(Face::fixed) && session_.thermo.on_lost_atoms != Thermo::OnLostAtoms::error;
+        return world_.domain.has_face(Face::fixed) && job_.thermo.on_lost_atoms != Thermo::OnLostAtoms::error;
     }
 
     void remove_lost(bool at_start) {
         const std::size_t before = world_.atoms.size();
         if (removes_lost() && remove_lost_atoms(world_, at_start) > 0 &&
-            session_.thermo.on_lost_atoms == Thermo::OnLostAtoms::warn && !std::exchange(has_warned_, true)) {
-            session_.console.warn(fmt::format("Lost atoms: original {} current {}", before, world_.atoms.size()));
+            job_.thermo.on_lost_atoms == Thermo::OnLostAtoms::warn && !std::exchange(has_warned_, true)) {
+            job_.console.warn(fmt::format("Lost atoms: original {} current {}", before, world_.atoms.size()));
         }
     }
 
-    Session& session_;
+    Job& job_;
     World& world_;
     RunWindow& window_;
     std::vector<std::unique_ptr<Output>> outputs_;
@@ -164,29 +162,29 @@ RunRequest take_request(Words& words, std::int64_t now) {
     return request;
 }
 
-void run(Session& session, Words& words) {
-    session.world.require_box();
-    const RunRequest request = take_request(words, session.world.clock.step);
+void run(Job& job, Words& words) {
+    job.world.require_box();
+    const RunRequest request = take_request(words, job.world.clock.step);
     std::int64_t left = request.steps;
     do {
         const std::int64_t steps = request.every > 0 ? std::min(request.every, left) : left;
         left -= steps;
-        const std::int64_t first = session.world.clock.step, last = first + steps;
+        const std::int64_t first = job.world.clock.step, last = first + steps;
         const RunWindow window{first, last, request.start.value_or(first), request.stop.value_or(last)};
-        Run(session, window).execute(request.summarizes || (request.every > 0 && left == 0));
+        Run(job, window).execute(request.summarizes || (request.every > 0 && left == 0));
         for (const std::string& command : request.commands) {
-            session.script.run_nested(session, command);
+            job.script.run_nested(job, command);
         }
     } while (left > 0);
 }
 
-void timestep(Session& session, Words& words) {
-    Clock& clock = session.world.clock;
+void timestep(Job& job, Words& words) {
+    Clock& clock = job.world.clock;
     clock = {clock.step, words.real("the time step"), clock.step, clock.time_at(clock.step)};
 }
 
-void reset_timestep(Session& session, Words& words) {
-    Clock& clock = session.world.clock;
+void reset_timestep(Job& job, Words& words) {
+    Clock& clock = job.world.clock;
     const std::int64_t step = words.integer("the step", 0, Clock::last_step);
     // Going back starts the time afresh; going forward lets it run on.
     if (const bool sets_time = words.accept("time"); sets_time || step < clock.step) {
@@ -194,16 +192,14 @@ void reset_timestep(Session& session, Words& words) {
         clock.anchor_time = sets_time ? words.real("the time") : 0;
     }
     clock.step = step;
-    for (const std::shared_ptr<Dump>& dump : session.dumps) {
+    for (const std::shared_ptr<Dump>& dump : job.dumps) {
         if (dump->last_step) {
             dump->last_step = -1;
         }
     }
 }
 
-void run_style(Session& /*session*/, Words& words) {
-    take_style(words, "style", std::array{std::string_view("verlet")});
-}
+void run_style(Job& /*job*/, Words& words) { take_style(words, "style", std::array{std::string_view("verlet")}); }
 
 }  // namespace
 

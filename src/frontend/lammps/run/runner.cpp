@@ -92,8 +92,8 @@ Runner::Runner(const EngineOptions& options)
 
 Runner::~Runner() = default;
 
-void Runner::translate(Session& session) {
-    const World& world = session.world;
+void Runner::translate(Job& job) {
+    const World& world = job.world;
     const Atoms& atoms = world.atoms;
     world.require_box();
     world.require_masses();
@@ -107,13 +107,13 @@ void Runner::translate(Session& session) {
         system.masses[atom] = world.units.mass_to_model * world.mass_of(atom);
     }
     system.special_pairs = find_special_pairs(world);
-    session.pair.build(world, system);
+    job.pair.build(world, system);
 }
 
-RunReport Runner::advance(Session& session, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
+RunReport Runner::advance(Job& job, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
                           std::int64_t first_output_step, const RunListener& listener) {
-    World& world = session.world;
-    translate(session);
+    World& world = job.world;
+    translate(job);
     results_ = {};
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
@@ -138,9 +138,9 @@ bool Runner::has_results_for(const World& world, Needs needs) const {
            !lacks(need::atom_virials, results_.atom_virials.size());
 }
 
-void Runner::measure(Session& session, Needs needs) {
-    World& world = session.world;
-    translate(session);
+void Runner::measure(Job& job, Needs needs) {
+    World& world = job.world;
+    translate(job);
     FrameKeeper keeper(fields_for((needs & per_atom_results) | need::potential_sums | need::forces, world.domain),
                        results_);
     Observer* const observer = &keeper;
@@ -151,13 +151,13 @@ void Runner::measure(Session& session, Needs needs) {
     results_revision_ = world.atoms.revision;
 }
 
-Snapshot Runner::between_runs(Session& session, Needs needs) {
-    const World& world = session.world;
+Snapshot Runner::between_runs(Job& job, Needs needs) {
+    const World& world = job.world;
     if ((needs & need::kinetic_sum) != 0) {
         world.require_masses();
     }
     if (!has_results_for(world, needs)) {
-        measure(session, needs);
+        measure(job, needs);
     }
     const Atoms& atoms = world.atoms;
     return {world, window, results_, world.clock.step, world.domain, atoms.positions, atoms.images, atoms.velocities};
@@ -169,6 +169,6 @@ void Runner::forget() {
     results_revision_.reset();
 }
 
-Snapshot snapshot_now(Session& session, Needs needs) { return session.runner.between_runs(session, needs); }
+Snapshot snapshot_now(Job& job, Needs needs) { return job.runner.between_runs(job, needs); }
 
 }  // namespace brisk::lammps

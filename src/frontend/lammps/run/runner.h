@@ -25,18 +25,18 @@ public:
     ~Runner();
 
     /// Takes the protocol's steps. Outputs get no snapshot before `first_output_step`.
-    RunReport advance(Session& session, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
+    RunReport advance(Job& job, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
                       std::int64_t first_output_step, const RunListener& listener);
 
-    Snapshot between_runs(Session& session, Needs needs);
+    Snapshot between_runs(Job& job, Needs needs);
     void forget();
 
     RunWindow window;
 
 private:
-    void translate(Session& session);
+    void translate(Job& job);
     bool has_results_for(const World& world, Needs needs) const;
-    void measure(Session& session, Needs needs);
+    void measure(Job& job, Needs needs);
 
     std::unique_ptr<System> system_;  ///< A back end may look at it until it gets the next.
     std::unique_ptr<Simulation> simulation_;

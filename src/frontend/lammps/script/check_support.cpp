@@ -9,6 +9,9 @@
 namespace brisk::lammps {
 namespace {
 
+/// A file with more is probably not a script at all.
+constexpr std::size_t most_problems = 40;
+
 bool has_variable(std::string_view word) { return word.find('$') != std::string_view::npos; }
 
 /// Reads scripts without running them. A line that a jump or an if may pass over is left to be judged when it is
@@ -21,6 +24,9 @@ public:
         }
         std::size_t index = 0;
         while (const std::optional<ScriptLine> line = file.line(index++)) {
+            if (kinds_of_problem_.size() == most_problems) {
+                return;
+            }
             try {
                 Words words = line->split(without_comment(line->text));
                 if (words.done() || has_variable(words.peek())) {
@@ -36,7 +42,7 @@ public:
                 }
                 index = *resume;
             } catch (const InputError& error) {
-                problems_ += (problems_.empty() ? "" : "\n") + std::string(error.what());
+                note(error.what());
             }
         }
     }
@@ -44,6 +50,14 @@ public:
     const std::string& problems() const { return problems_; }
 
 private:
+    /// Keeps the first place of each problem.
+    void note(std::string_view message) {
+        const std::string_view headline = message.substr(0, message.find('\n'));
+        if (kinds_of_problem_.emplace(headline.substr(headline.find(": "))).second) {
+            problems_ += (problems_.empty() ? "" : "\n") + std::string(message);
+        }
+    }
+
     void check_command(Words& words) {
         const Command& command = words.entry("command", all_commands());
         words.set_subject(command.name);
@@ -85,7 +99,7 @@ private:
         return resume;
     }
 
-    std::set<std::string> visited_;
+    std::set<std::string> visited_, kinds_of_problem_;
     std::string problems_;
 };
 

@@ -7,17 +7,17 @@
 namespace brisk::lammps {
 namespace {
 
-void clear(Session& session, Words& words) {
+void clear(Job& job, Words& words) {
     words.finish();
-    start_over(session);
+    start_over(job);
 }
 
-void echo(Session& session, Words& words) {
-    session.console.set_echo(words.choice("echo style", {"none", "screen", "log", "both"}));
+void echo(Job& job, Words& words) {
+    job.console.set_echo(words.choice("echo style", {"none", "screen", "log", "both"}));
 }
 
-void if_then_else(Session& session, Words& words) {
-    bool holds = condition_holds(substitute(session, std::string(words.word("the condition"))));
+void if_then_else(Job& job, Words& words) {
+    bool holds = condition_holds(substitute(job, std::string(words.word("the condition"))));
     words.choice("keyword", {"then"});
     while (true) {
         const auto at_next_branch = [&] { return words.done() || words.peek() == "elif" || words.peek() == "else"; };
@@ -27,41 +27,41 @@ void if_then_else(Session& session, Words& words) {
         while (!at_next_branch()) {
             const std::string_view command = words.word("a command");
             if (holds) {
-                session.script.run_nested(session, command);
+                job.script.run_nested(job, command);
             }
         }
         if (holds || words.done()) {
             return words.seek(words.size());
         }
         holds = words.choice("keyword", {"elif", "else"}) == "else" ||
-                condition_holds(substitute(session, std::string(words.word("the condition"))));
+                condition_holds(substitute(job, std::string(words.word("the condition"))));
     }
 }
 
-void include(Session& session, Words& words) {
-    const std::string name = substitute(session, std::string(words.word("the file's name")));
+void include(Job& job, Words& words) {
+    const std::string name = substitute(job, std::string(words.word("the file's name")));
     words.finish();
     const auto file = std::make_shared<ScriptFile>(LineReader(name));
     check_support(*file);
-    session.script.run_file(session, file);
+    job.script.run_file(job, file);
 }
 
-void jump(Session& session, Words& words) {
+void jump(Job& job, Words& words) {
     const std::string file(words.word("the file's name, or SELF,"));
-    session.script.jump(file, words.done() ? "" : words.word("the label"));
+    job.script.jump(file, words.done() ? "" : words.word("the label"));
 }
 
-void label(Session& /*session*/, Words& words) { words.word("the label"); }
+void label(Job& /*job*/, Words& words) { words.word("the label"); }
 
-void log(Session& session, Words& words) {
+void log(Job& job, Words& words) {
     const std::string name(words.word("the file's name"));
     const bool appends = words.accept("append");
     words.finish();
-    session.console.open_log(name, appends ? OutputFile::Mode::append : OutputFile::Mode::truncate);
+    job.console.open_log(name, appends ? OutputFile::Mode::append : OutputFile::Mode::truncate);
 }
 
-void print(Session& session, Words& words) {
-    const std::string text = substitute(session, std::string(words.word("the text"))) + '\n';
+void print(Job& job, Words& words) {
+    const std::string text = substitute(job, std::string(words.word("the text"))) + '\n';
     std::string path;
     OutputFile::Mode mode = OutputFile::Mode::append;
     bool on_screen = true;
@@ -77,7 +77,7 @@ void print(Session& session, Words& words) {
         }
     }
     if (on_screen) {
-        session.console.write(text);
+        job.console.write(text);
     }
     if (!path.empty()) {
         OutputFile file(path, mode);
@@ -86,7 +86,7 @@ void print(Session& session, Words& words) {
     }
 }
 
-void quit(Session& /*session*/, Words& words) {
+void quit(Job& /*job*/, Words& words) {
     throw Quit{words.done() ? 0 : static_cast<int>(words.integer("the exit status", 0, 255))};
 }
 

@@ -27,21 +27,21 @@ void blame_on(const Words& words, const Action& action) {
 
 }  // namespace
 
-void Script::run_file(Session& session, std::shared_ptr<ScriptFile> file) {
+void Script::run_file(Job& job, std::shared_ptr<ScriptFile> file) {
     cursors_.push_back({std::move(file)});
     while (const auto line = cursors_.back().file->line(cursors_.back().next_line++)) {
-        session.console.echo(line->text);
-        execute(session, *line);
+        job.console.echo(line->text);
+        execute(job, *line);
     }
     cursors_.pop_back();
 }
 
-void Script::run_nested(Session& session, std::string_view command) {
-    session.console.echo(command);
-    execute(session, {running_.back()->file, running_.back()->number, std::string(command)});
+void Script::run_nested(Job& job, std::string_view command) {
+    job.console.echo(command);
+    execute(job, {running_.back()->file, running_.back()->number, std::string(command)});
 }
 
-void Script::execute(Session& session, const ScriptLine& line) {
+void Script::execute(Job& job, const ScriptLine& line) {
     if (running_.size() >= deepest_nesting) {
         throw Error(fmt::format("commands nest more than {} deep; does a file include itself?", deepest_nesting));
     }
@@ -50,7 +50,7 @@ void Script::execute(Session& session, const ScriptLine& line) {
         Words unsplit(line.file, {.comment = 0});
         unsplit.assign(line.number, text);
         unsplit.set_subject(unsplit.peek());
-        blame_on(unsplit, [&] { text = substitute(session, text, true); });
+        blame_on(unsplit, [&] { text = substitute(job, text, true); });
     }
     Words words = line.split(text);
     if (words.done()) {
@@ -59,7 +59,7 @@ void Script::execute(Session& session, const ScriptLine& line) {
     const Command& command = words.entry("command", all_commands());
     words.set_subject(command.name);
     running_.push_back(&line);
-    blame_on(words, [&] { command.run(session, words); });
+    blame_on(words, [&] { command.run(job, words); });
     running_.pop_back();
     words.finish();
 }

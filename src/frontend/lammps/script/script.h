@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/lammps/job.h"
 #include "frontend/lammps/script/script_file.h"
-#include "frontend/lammps/session.h"
 
 namespace brisk::lammps {
 
@@ -23,9 +23,9 @@ public:
     static constexpr std::size_t deepest_nesting = 100;
 
     /// Runs a file to its end, and returns to where the script was.
-    void run_file(Session& session, std::shared_ptr<ScriptFile> file);
+    void run_file(Job& job, std::shared_ptr<ScriptFile> file);
     /// Runs a command that the present line holds in quotes.
-    void run_nested(Session& session, std::string_view command);
+    void run_nested(Job& job, std::string_view command);
 
     /// Goes on in another file, or in this one if `file` is SELF: at the label, or else at the start.
     void jump(const std::string& file, std::string_view label);
@@ -38,7 +38,7 @@ private:
         std::size_t next_line = 0;
     };
 
-    void execute(Session& session, const ScriptLine& line);
+    void execute(Job& job, const ScriptLine& line);
 
     std::vector<Cursor> cursors_;
     std::vector<const ScriptLine*> running_;
@@ -46,7 +46,7 @@ private:
 };
 
 /// Replaces $x, ${name} and $(formula) outside quotes. A command's line is echoed after each replacement.
-std::string substitute(Session& session, std::string text, bool echo = false);
+std::string substitute(Job& job, std::string text, bool echo = false);
 
 /// Refuses, in one message, every command and style that Brisk lacks and that the file is sure to reach.
 void check_support(ScriptFile& file);

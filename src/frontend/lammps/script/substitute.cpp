@@ -18,7 +18,7 @@ struct Replacement {
 };
 
 /// `text` starts with "$(".
-Replacement replace_formula(Session& session, std::string_view text) {
+Replacement replace_formula(Job& job, std::string_view text) {
     std::size_t close = 2;
     for (int depth = 1; close < text.size(); ++close) {
         depth += static_cast<int>(text[close] == '(') - static_cast<int>(text[close] == ')');
@@ -32,33 +32,33 @@ Replacement replace_formula(Session& session, std::string_view text) {
     const std::string_view inside = text.substr(2, close - 2);
     const std::size_t colon = inside.rfind(":%");
     const NumberFormat format(colon == std::string_view::npos ? "%.20g" : inside.substr(colon + 1));
-    return {close + 1, format(evaluate_now(session, inside.substr(0, colon)))};
+    return {close + 1, format(evaluate_now(job, inside.substr(0, colon)))};
 }
 
 /// `text` starts with "$".
-Replacement replace(Session& session, std::string_view text) {
+Replacement replace(Job& job, std::string_view text) {
     if (text.starts_with("$(")) {
-        return replace_formula(session, text);
+        return replace_formula(job, text);
     }
     if (text.starts_with("${")) {
         const std::size_t close = text.find('}');
         if (close == std::string_view::npos) {
             throw Error("\"${\" is never closed");
         }
-        return {close + 1, variable_text(session, text.substr(2, close - 2))};
+        return {close + 1, variable_text(job, text.substr(2, close - 2))};
     }
     if (text.size() == 1 || !is_name_character(text[1])) {
         throw Error("a $ must be followed by a one-letter name, {name} or (formula)");
     }
-    if (session.variables.find(text.substr(1, 1)) == nullptr && text.size() > 2 && is_name_character(text[2])) {
+    if (job.variables.find(text.substr(1, 1)) == nullptr && text.size() > 2 && is_name_character(text[2])) {
         throw Error(fmt::format("there is no variable \"{}\"; a longer name needs braces, as in ${{name}}", text[1]));
     }
-    return {2, variable_text(session, text.substr(1, 1))};
+    return {2, variable_text(job, text.substr(1, 1))};
 }
 
 }  // namespace
 
-std::string substitute(Session& session, std::string text, bool echo) {
+std::string substitute(Job& job, std::string text, bool echo) {
     int replacements = 0;
     for (std::size_t at = 0; at < text.size();) {
         if (text[at] != '$') {
@@ -71,10 +71,10 @@ std::string substitute(Session& session, std::string text, bool echo) {
                             most_replacements));
         }
         // The value is scanned in its turn, so it may hold further variables.
-        const Replacement replacement = replace(session, std::string_view(text).substr(at));
+        const Replacement replacement = replace(job, std::string_view(text).substr(at));
         text.replace(at, replacement.length, replacement.value);
         if (echo) {
-            session.console.echo(text);
+            job.console.echo(text);
         }
     }
     return text;

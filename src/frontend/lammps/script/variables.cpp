@@ -20,7 +20,7 @@ Variable list_of(std::vector<std::string> words) {
     return {.kind = Kind::list, .texts = std::move(words), .last = last};
 }
 
-Variable take_list(Session& /*session*/, Words& words) {
+Variable take_list(Job& /*job*/, Words& words) {
     std::vector<std::string> values;
     do {
         values.emplace_back(words.word("a value"));
@@ -28,7 +28,7 @@ Variable take_list(Session& /*session*/, Words& words) {
     return list_of(std::move(values));
 }
 
-Variable take_world(Session& /*session*/, Words& words) {
+Variable take_world(Job& /*job*/, Words& words) {
     Variable variable = list_of({std::string(words.word("the value"))});
     if (!words.done()) {
         words.fail_at(words.position(), "a world variable has one value for each partition, and Brisk runs one");
@@ -36,7 +36,7 @@ Variable take_world(Session& /*session*/, Words& words) {
     return variable;
 }
 
-Variable take_loop(Session& /*session*/, Words& words) {
+Variable take_loop(Job& /*job*/, Words& words) {
     const bool has_start = words.remaining() > 1 && words[words.position() + 1] != "pad";
     const std::int64_t first = has_start ? words.integer("the first value", 0) : 1;
     const std::int64_t last = words.integer("the last value", first);
@@ -44,7 +44,7 @@ Variable take_loop(Session& /*session*/, Words& words) {
     return {.kind = Kind::loop, .position = first, .last = last, .padded_digits = digits};
 }
 
-Variable take_file(Session& /*session*/, Words& words) {
+Variable take_file(Job& /*job*/, Words& words) {
     LineReader reader{std::string(words.word("the file's name"))};
     std::vector<std::string> lines;
     while (reader.next_words()) {
@@ -56,16 +56,44 @@ Variable take_file(Session& /*session*/, Words& words) {
     return list_of(std::move(lines));
 }
 
-Variable take_string(Session& session, Words& words) {
-    return {Kind::string, {substitute(session, std::string(words.word("the text")))}};
+Variable take_atom_file(Job& /*job*/, Words& words) {
+    LineReader reader{std::string(words.word("the file's name"))};
+    Words& line = reader.words();
+    Variable variable{Kind::atom_file};
+    while (reader.next_words()) {
+        const auto values = std::make_shared<ValuesById>();
+        const std::int64_t count = line.integer("the number of atoms in the set", 0);
+        line.finish();
+        for (std::int64_t read = 0; read < count; ++read) {
+            if (!reader.next_words()) {
+                line.fail_line(fmt::format("the file ends after {} of the set's {} lines", read, count));
+            }
+            const std::int64_t id = line.integer("the atom ID", 1);
+            (*values)[id] = line.real("the value");
+        }
+        variable.atom_values.push_back(values);
+    }
+    if (variable.atom_values.empty()) {
+        words.fail("the file holds no values");
+    }
+    variable.last = std::ssize(variable.atom_values) - 1;
+    return variable;
 }
 
-Variable take_environment(Session& /*session*/, Words& words) {
+Variable take_timer(Job& job, Words& /*words*/) {
+    return {.kind = Kind::internal, .number = std::make_shared<double>(job.variables.since_start.seconds())};
+}
+
+Variable take_string(Job& job, Words& words) {
+    return {Kind::string, {substitute(job, std::string(words.word("the text")))}};
+}
+
+Variable take_environment(Job& /*job*/, Words& words) {
     return {Kind::environment, {std::string(words.word("the environment variable's name"))}};
 }
 
-Variable take_format(Session& session, Words& words) {
-    const Kind source = session.variables.take(words).kind;
+Variable take_format(Job& job, Words& words) {
+    const Kind source = job.variables.take(words).kind;
     if (source != Kind::equal && source != Kind::internal) {
         words.fail("only an equal-style or internal variable can be formatted");
     }
@@ -76,7 +104,7 @@ Variable take_format(Session& session, Words& words) {
 }
 
 template <Kind FormulaKind>
-Variable take_formula(Session& /*session*/, Words& words) {
+Variable take_formula(Job& /*job*/, Words& words) {
     const std::string formula(words.word("the formula"));
     if (!words.done()) {
         words.fail_at(words.position(), "a formula must be one word", "remove its spaces, or put it in quotes");
@@ -84,18 +112,19 @@ Variable take_formula(Session& /*session*/, Words& words) {
     return {FormulaKind, {formula}};
 }
 
-Variable take_internal(Session& /*session*/, Words& words) {
+Variable take_internal(Job& /*job*/, Words& words) {
     return {.kind = Kind::internal, .number = std::make_shared<double>(words.real("the value"))};
 }
 
 struct VariableStyle {
     std::string_view name;
-    Variable (*take)(Session&, Words&);  ///< None for "delete".
+    Variable (*take)(Job&, Words&);  ///< None for "delete".
     bool keeps_first_definition = false;
 };
 
 constexpr VariableStyle variable_styles[] = {
     {"atom", take_formula<Kind::atom>},
+    {"atomfile", take_atom_file, true},
     {"delete", nullptr},
     {"equal", take_formula<Kind::equal>},
     {"file", take_file, true},
@@ -105,49 +134,43 @@ constexpr VariableStyle variable_styles[] = {
     {"internal", take_internal},
     {"loop", take_loop, true},
     {"string", take_string},
+    {"timer", take_timer},
     {"uloop", take_loop, true},
     {"universe", take_list, true},
     {"vector", take_formula<Kind::vector>},
     {"world", take_world, true},
 };
 
-void variable(Session& session, Words& words) {
+void variable(Job& job, Words& words) {
     const std::string name = take_new_id(words, "variable");
     const VariableStyle& style = words.entry("style", variable_styles);
     if (style.take == nullptr) {
-        return session.variables.erase(name);
+        return job.variables.erase(name);
     }
-    const Variable* const old = session.variables.find(name);
+    const Variable* const old = job.variables.find(name);
     if (old != nullptr && style.keeps_first_definition) {
         return words.seek(words.size());
     }
-    Variable fresh = style.take(session, words);
+    Variable fresh = style.take(job, words);
     if (old != nullptr && old->kind != fresh.kind) {
         words.fail_at(1, "this variable exists with another style",
                       fmt::format("first write: variable {} delete", name));
     }
-    session.variables.set(name, std::move(fresh));
+    job.variables.set(name, std::move(fresh));
 }
 
-void next(Session& session, Words& words) {
+void next(Job& job, Words& words) {
     do {
-        Variable& stepped = session.variables.take(words);
-        if (stepped.kind != Kind::list && stepped.kind != Kind::loop) {
-            words.fail("only index, loop, file, universe and uloop variables have a next value");
-        }
-        if (stepped.position == stepped.last) {
-            session.variables.erase(words[words.position() - 1]);
-            session.script.skip_next_jump();
-        } else {
-            ++stepped.position;
+        if (!job.variables.advance(words.word("the variable"))) {
+            job.script.skip_next_jump();
         }
     } while (!words.done());
 }
 
-std::string vector_text(Session& session, const std::string& reference) {
+std::string vector_text(Job& job, const std::string& reference) {
     std::string text;
-    const Quantity vector = compile_formula({session, Shape::vector}, reference);
-    const Snapshot now = snapshot_now(session, vector.needs);
+    const Quantity vector = compile_formula({job, Shape::vector}, reference);
+    const Snapshot now = snapshot_now(job, vector.needs);
     const Values values = vector.evaluate(now);
     for (std::size_t index = 0; index < values.size; ++index) {
         text += text.empty() ? "" : ",";
@@ -164,8 +187,21 @@ void Variables::define_list(std::string_view name, std::vector<std::string> word
     }
 }
 
-std::string variable_text(Session& session, std::string_view name) {
-    const Variable& variable = session.variables.at(name);
+bool Variables::advance(std::string_view name) {
+    Variable& stepped = at(name);
+    if (stepped.kind != Kind::list && stepped.kind != Kind::loop && stepped.kind != Kind::atom_file) {
+        throw Error(fmt::format("variable \"{}\" has no next value, as index, loop and file variables do", name));
+    }
+    if (stepped.position == stepped.last) {
+        erase(name);
+        return false;
+    }
+    ++stepped.position;
+    return true;
+}
+
+std::string variable_text(Job& job, std::string_view name) {
+    const Variable& variable = job.variables.at(name);
     switch (variable.kind) {
         case Kind::list:
         case Kind::string:
@@ -177,16 +213,17 @@ std::string variable_text(Session& session, std::string_view name) {
             return value == nullptr ? "" : value;
         }
         case Kind::format:
-            if (session.variables.at(variable.texts[0]).kind == Kind::format) {
+            if (job.variables.at(variable.texts[0]).kind == Kind::format) {
                 throw Error(fmt::format("variable \"{}\" formats another format variable", name));
             }
-            return NumberFormat(variable.texts[1])(evaluate_now(session, "v_" + variable.texts[0]));
+            return NumberFormat(variable.texts[1])(evaluate_now(job, "v_" + variable.texts[0]));
         case Kind::equal:
         case Kind::internal:
-            return fmt::format("{:.15g}", evaluate_now(session, "v_" + std::string(name)));
+            return fmt::format("{:.15g}", evaluate_now(job, "v_" + std::string(name)));
         case Kind::vector:
-            return vector_text(session, "v_" + std::string(name));
+            return vector_text(job, "v_" + std::string(name));
         case Kind::atom:
+        case Kind::atom_file:
             break;
     }
     throw Error(fmt::format("variable \"{}\" has a value for each atom, so it cannot stand in a line", name));

@@ -15,7 +15,7 @@ struct GroupMotion {
     std::span<const Vec3i> images;
     std::span<const Vec3d> velocities;
     Groups group;
-    const Region* region = nullptr;
+    std::optional<Region> region;
 
     /// A group as it stands between runs.
     static GroupMotion of(const World& world, Groups group) {
@@ -23,7 +23,7 @@ struct GroupMotion {
     }
 
     bool has(std::size_t atom) const {
-        return world.atoms.in(atom, group) && (region == nullptr || region->contains(positions[atom]));
+        return world.atoms.in(atom, group) && (!region || region->contains(positions[atom]));
     }
     Vec3d unwrapped(std::size_t atom) const { return box.unwrapped(positions[atom], images[atom]); }
 

@@ -7,14 +7,6 @@
 #include "base/text.h"
 
 namespace brisk::lammps {
-namespace {
-
-std::string advice_on(std::string_view id, std::span<const std::string> known) {
-    const std::vector<std::string_view> names(known.begin(), known.end());
-    return suggest_name(id, names);
-}
-
-}  // namespace
 
 std::string take_new_id(Words& words, std::string_view kind) {
     const std::string_view id = words.word(fmt::format("the {} ID", kind));
@@ -26,14 +18,52 @@ std::string take_new_id(Words& words, std::string_view kind) {
     return std::string(id);
 }
 
-void fail_unknown_id(std::string_view kind, std::string_view id, std::span<const std::string> known) {
-    const std::string advice = advice_on(id, known);
-    throw Error(fmt::format("there is no {} \"{}\"{}{}", kind, id, advice.empty() ? "" : "; ", advice));
+std::optional<std::size_t> IdIndex::find(std::string_view id) const {
+    const auto found = places_.find(id);
+    return found == places_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void fail_unknown_id(const Words& words, std::string_view kind, std::span<const std::string> known) {
-    const std::string_view id = words[words.position() - 1];
-    words.fail(fmt::format("there is no {} \"{}\"", kind, id), advice_on(id, known));
+std::size_t IdIndex::at(std::string_view id) const {
+    const std::optional<std::size_t> place = find(id);
+    if (!place) {
+        const std::string advice = advice_on(id);
+        throw Error(fmt::format("there is no {} \"{}\"{}{}", kind_, id, advice.empty() ? "" : "; ", advice));
+    }
+    return *place;
+}
+
+std::size_t IdIndex::take(Words& words) const {
+    const std::string_view id = words.word(fmt::format("the {} ID", kind_));
+    const std::optional<std::size_t> place = find(id);
+    if (!place) {
+        words.fail(fmt::format("there is no {} \"{}\"", kind_, id), advice_on(id));
+    }
+    return *place;
+}
+
+std::string IdIndex::take_unused(Words& words) const {
+    std::string id = take_new_id(words, kind_);
+    if (find(id)) {
+        words.fail(fmt::format("this {} ID is in use already", kind_));
+    }
+    return id;
+}
+
+void IdIndex::add(std::string_view id) { places_.emplace(id, places_.size()); }
+
+void IdIndex::erase(std::string_view id) {
+    const std::size_t freed = places_.extract(places_.find(id)).mapped();
+    for (auto& [name, place] : places_) {
+        place -= place > freed ? 1 : 0;
+    }
+}
+
+std::string IdIndex::advice_on(std::string_view id) const {
+    std::vector<std::string_view> names;
+    for (const auto& [name, place] : places_) {
+        names.emplace_back(name);
+    }
+    return suggest_name(id, names);
 }
 
 }  // namespace brisk::lammps

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <span>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,56 +14,59 @@ namespace brisk::lammps {
 /// Takes an ID for something new: letters, digits and underscores.
 std::string take_new_id(Words& words, std::string_view kind);
 
-/// Throws Error: no `kind` has this ID.
-[[noreturn]] void fail_unknown_id(std::string_view kind, std::string_view id, std::span<const std::string> known);
-[[noreturn]] void fail_unknown_id(const Words& words, std::string_view kind, std::span<const std::string> known);
+/// Where each ID stands in the order of definition.
+class IdIndex {
+public:
+    explicit IdIndex(std::string_view kind) : kind_(kind) {}
+
+    std::optional<std::size_t> find(std::string_view id) const;
+    /// These two throw Error, with the nearest ID, if there is no such ID.
+    std::size_t at(std::string_view id) const;
+    std::size_t take(Words& words) const;
+    std::string take_unused(Words& words) const;
+
+    void add(std::string_view id);
+    void erase(std::string_view id);
+
+private:
+    std::string advice_on(std::string_view id) const;
+
+    std::string_view kind_;
+    std::map<std::string, std::size_t, std::less<>> places_;
+};
 
 /// Things that a script has given IDs to, in order of definition.
 template <class Thing>
 class Named {
 public:
-    explicit Named(std::string_view kind) : kind_(kind) {}
+    explicit Named(std::string_view kind) : ids_(kind) {}
 
     const Thing* find(std::string_view id) const {
-        const std::size_t index = index_of(id);
-        return index < things_.size() ? &things_[index] : nullptr;
+        const std::optional<std::size_t> place = ids_.find(id);
+        return place ? &things_[*place] : nullptr;
     }
-
-    const Thing& at(std::string_view id) const {
-        const Thing* thing = find(id);
-        if (thing == nullptr) {
-            fail_unknown_id(kind_, id, ids_);
-        }
-        return *thing;
-    }
+    const Thing& at(std::string_view id) const { return things_[ids_.at(id)]; }
+    Thing& at(std::string_view id) { return things_[ids_.at(id)]; }
 
     /// Takes the ID of one that exists.
-    const Thing& take(Words& words) const { return things_[take_index(words)]; }
-    Thing& take(Words& words) { return things_[take_index(words)]; }
-
-    /// Takes an ID that is not in use.
-    std::string take_unused_id(Words& words) const {
-        std::string id = take_new_id(words, kind_);
-        if (find(id) != nullptr) {
-            words.fail("this " + std::string(kind_) + " ID is in use already");
-        }
-        return id;
-    }
+    const Thing& take(Words& words) const { return things_[ids_.take(words)]; }
+    Thing& take(Words& words) { return things_[ids_.take(words)]; }
+    std::string take_unused_id(Words& words) const { return ids_.take_unused(words); }
 
     /// One that has this ID already is replaced, and keeps its place.
     void set(std::string_view id, Thing thing) {
-        if (const std::size_t index = index_of(id); index < things_.size()) {
-            things_[index] = std::move(thing);
+        if (const std::optional<std::size_t> place = ids_.find(id)) {
+            things_[*place] = std::move(thing);
         } else {
-            ids_.emplace_back(id);
+            ids_.add(id);
             things_.push_back(std::move(thing));
         }
     }
 
     void erase(std::string_view id) {
-        if (const std::size_t index = index_of(id); index < things_.size()) {
-            ids_.erase(ids_.begin() + index);
-            things_.erase(things_.begin() + index);
+        if (const std::optional<std::size_t> place = ids_.find(id)) {
+            ids_.erase(id);
+            things_.erase(things_.begin() + *place);
         }
     }
 
@@ -70,24 +74,7 @@ public:
     auto end() const { return things_.end(); }
 
 private:
-    std::size_t index_of(std::string_view id) const {
-        std::size_t index = 0;
-        while (index < ids_.size() && ids_[index] != id) {
-            ++index;
-        }
-        return index;
-    }
-
-    std::size_t take_index(Words& words) const {
-        const std::size_t index = index_of(words.word("the " + std::string(kind_) + " ID"));
-        if (index == things_.size()) {
-            fail_unknown_id(words, kind_, ids_);
-        }
-        return index;
-    }
-
-    std::string_view kind_;
-    std::vector<std::string> ids_;
+    IdIndex ids_;
     std::vector<Thing> things_;
 };
 

@@ -2,6 +2,9 @@
 
 #include <functional>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "frontend/lammps/state/domain.h"
 
@@ -17,6 +20,14 @@ struct Region {
         Vec3d tilts;
     };
     std::optional<Prism> prism;
+};
+
+/// A region as the script defined it. Variables may change its size and place.
+struct RegionRecipe {
+    using ValueOf = std::function<double(std::string_view reference)>;
+
+    std::vector<std::string> variables;  ///< As v_name.
+    std::function<Region(const ValueOf&)> make;
 };
 
 }  // namespace brisk::lammps

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/text.h"
@@ -128,6 +129,19 @@ int take_axis(Words& words) { return words.choice("axis", {"x", "y", "z"})[0] - 
 
 Vec3d take_vector(Words& words, std::string_view what) {
     return {words.real(what), words.real(what), words.real(what)};
+}
+
+Vec3d take_direction(Words& words) {
+    const Vec3d direction = take_vector(words, "a component of the axis");
+    if (squared_length(direction) == 0) {
+        words.fail("the axis cannot be zero");
+    }
+    return 1 / std::sqrt(squared_length(direction)) * direction;
+}
+
+Vec3d rotated(const Vec3d& vector, const Vec3d& axis, double angle) {
+    const Vec3d along = dot(vector, axis) * axis, across = vector - along;
+    return along + std::cos(angle) * across + std::sin(angle) * cross(axis, across);
 }
 
 Vec3d take_length_scale(Words& words, const World& world) {

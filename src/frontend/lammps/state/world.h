@@ -43,7 +43,7 @@ struct World {
     Clock clock;
     Domain domain;
     Lattice lattice;
-    Named<Region> regions{"region"};
+    Named<RegionRecipe> regions{"region"};
     Named<Groups> groups{"group"};
     Atoms atoms;
     std::vector<double> masses;  ///< One for each atom type; zero until it is set.
@@ -81,8 +81,13 @@ double take_fraction(Words& words);
 /// Takes x, y or z, and returns 0, 1 or 2.
 int take_axis(Words& words);
 Vec3d take_vector(Words& words, std::string_view what);
+/// Takes a vector and gives it unit length.
+Vec3d take_direction(Words& words);
 /// Takes "lattice" or "box", and returns what lengths along each axis are multiplied by.
 Vec3d take_length_scale(Words& words, const World& world);
+
+/// Turns a vector about a unit axis, by an angle in radians.
+Vec3d rotated(const Vec3d& vector, const Vec3d& axis, double angle);
 
 inline Vec3d scaled(const Vec3d& scale, const Vec3d& v) { return {scale.x * v.x, scale.y * v.y, scale.z * v.z}; }
 

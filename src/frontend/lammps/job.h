@@ -14,7 +14,7 @@ struct Thermo;
 struct World;
 
 /// All that commands act on. A file includes only the parts that it uses.
-struct Session {
+struct Job {
     Console& console;
     Script& script;
     Variables& variables;
