@@ -24,7 +24,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     brisk_instruction_set(avx2 -DHWY_COMPILE_ONLY_STATIC ${avx2_flags})
     brisk_instruction_set(sse4 -DHWY_COMPILE_ONLY_STATIC -msse4.2 -mpopcnt)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-    brisk_instruction_set(neon -DHWY_COMPILE_ONLY_STATIC)
+    # Highway declares its NEON functions with the cryptography extension, though those used here do not need it.
+    brisk_instruction_set(neon -DHWY_COMPILE_ONLY_STATIC -march=armv8-a+crypto)
 endif()
 # Highway avoids its emulated vectors under g++ 12.2 for a fault in integer products, which are not used here.
 brisk_instruction_set(portable -DHWY_COMPILE_ONLY_EMU128 -DHWY_BROKEN_EMU128=0)

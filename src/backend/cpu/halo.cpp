@@ -94,17 +94,17 @@ void Halo::add_neighbours(const Grid& grid, std::size_t index, const Vec3i& imag
     const auto home_rank = rank(index, {});
     const Bounds seen_from_image = home.bounds.shifted(-shift);
     grid.for_each_segment_in(seen_from_image.widened(radius_), [&](std::size_t other) {
-        const auto order = rank(other, image) <=> home_rank;
-        const bool is_ahead = order >= 0;
-        const bool is_behind = both_sides_ && order <= 0;
+        const bool is_home = other == index && image == Vec3i{};
+        const bool is_ahead = rank(other, image) >= home_rank;
+        const bool is_behind = both_sides_ && (is_home || !is_ahead);
         if (!(is_ahead || is_behind) || squared_gap(seen_from_image, grid.segment(other).bounds) > square(radius_)) {
             return;
         }
         if (is_ahead) {
-            add_link(grid, home, {{.starts_at_row = order == 0}, other, image, Side::ahead}, shift);
+            add_link(grid, home, {{.starts_at_row = is_home}, other, image, Side::ahead}, shift);
         }
         if (is_behind) {
-            add_link(grid, home, {{.ends_at_row = order == 0}, other, image, Side::behind}, shift);
+            add_link(grid, home, {{.ends_at_row = is_home}, other, image, Side::behind}, shift);
         }
     });
 }

@@ -105,6 +105,7 @@ struct Pack : Layout<T, N> {
     Pack() = default;
     // g++ makes the implicit copies through memory, in pieces that stall the load that follows.
     HWY_INLINE Pack(const Pack& other) { *this = other; }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it owns nothing.
     HWY_INLINE Pack& operator=(const Pack& other) {
         BRISK_UNROLL
         for (std::size_t k = 0; k < L::parts; ++k) {

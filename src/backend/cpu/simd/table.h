@@ -29,7 +29,7 @@ public:
     /// `index` holds whole numbers.
     HWY_INLINE Cubic<P> piece(const P& index) const {
         std::int32_t indices[P::size];
-        convert<std::int32_t>(index * double{sizeof(Quad<Real>) / address_scale}).store(indices);
+        convert<std::int32_t>(index * (double{sizeof(Quad<Real>)} / address_scale)).store(indices);
         // Reading them from memory is cheaper than the extractions that the compiler would choose.
         asm("" : "+m"(indices));
         Cubic<P> columns;
