@@ -17,6 +17,8 @@ target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)
 brisk_test(backend/common test_support)
+brisk_test(model test_support)
+brisk_test(physics test_support)
 
 brisk_test(backend/cpu test_support brisk_cpu OpenMP::OpenMP_CXX)
 get_target_property(instruction_sets brisk_cpu INSTRUCTION_SETS)

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "base/error.h"
+
 namespace brisk {
 namespace {
 
@@ -58,6 +60,9 @@ TailIntegral integrate_tail(const PairLayer& layer, const TypePair& pair) {
     double sum = 0;
     for (const Node& node : rule) {
         sum += weighted_energy(node);
+    }
+    if (!(std::abs(weighted_energy(rule.back())) <= 1e-5 * std::abs(sum))) {
+        throw Error("the tail correction does not converge: the pair energy must fall clearly faster than 1/r^3");
     }
     return {cube(cutoff) * sum, cube(cutoff) * weighted_energy({1, 1, 1})};
 }

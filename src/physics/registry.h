@@ -14,6 +14,7 @@
 #include "physics/modifier/potential_shift.h"
 #include "physics/modifier/potential_switch.h"
 #include "physics/modifier/shifted_force.h"
+#include "physics/modifier/shifted_force_part.h"
 #include "physics/pair/born_mayer.h"
 #include "physics/pair/expanded_lennard_jones.h"
 #include "physics/pair/lennard_jones.h"
@@ -50,7 +51,7 @@ using PairForm = std::variant<LennardJones,           //
                               TabulatedCoulomb>;
 
 /// Every way to bring a form to zero at its cut-off.
-using PairModifier =
-    std::variant<PotentialShift, ShiftedForce, ForceSwitch, PotentialSwitch, CharmmSwitch, CubicEnding>;
+using PairModifier = std::variant<PotentialShift, ShiftedForce, ShiftedForcePart, ForceSwitch, PotentialSwitch,
+                                  CharmmSwitch, CubicEnding>;
 
 }  // namespace brisk

@@ -129,7 +129,7 @@ std::vector<Potential> pair_potentials() {
         row<Coulomb>("Coulomb", coulomb),
         row<Debye>("Debye", coulomb),
         row<DistanceDielectric>("DistanceDielectric", coulomb, CharmmSwitch{}),
-        row<Ewald>("Ewald", ewald),
+        row<Ewald>("Ewald", [](Variation v) { return Ewald::prepare(2 * v.scale); }),
         row<Ewald>("DampedShiftedForce", ewald, ShiftedForce{}),
         row<Ewald>("Wolf", ewald, ShiftedForce{.force_is_gradient = false}, false),
         row<ReactionField>("ReactionField", [](Variation v) { return ReactionField::prepare(1.0 / 78, v.range); }),
@@ -138,6 +138,7 @@ std::vector<Potential> pair_potentials() {
 
         row<LennardJones>("PotentialShift", lennard_jones, PotentialShift{}),
         row<Morse>("ShiftedForce", morse, ShiftedForce{}),
+        row<Morse>("ShiftedForcePart", morse, ShiftedForcePart{}, false),
         row<Coulomb>("ForceSwitch", coulomb, ForceSwitch{}),
         row<BornMayer>("PotentialSwitch", born, PotentialSwitch{}),
         row<LennardJones>("CharmmSwitch", lennard_jones, CharmmSwitch{}),

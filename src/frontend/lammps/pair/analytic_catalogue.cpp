@@ -82,6 +82,12 @@ VanDerWaalsStyle smoothed_lennard_jones(std::string_view name, PairModifier modi
             .has_tail = false};
 }
 
+VanDerWaalsStyle shifted_force(std::string_view name) {
+    VanDerWaalsStyle style = smoothed_lennard_jones(name, ShiftedForce{}, false);
+    style.weighting = Weighting::force_only;
+    return style;
+}
+
 /// The 1-4 coefficients belong to the dihedrals.
 VanDerWaalsStyle charmm() {
     VanDerWaalsStyle style = smoothed_lennard_jones("lj/charmm", CharmmSwitch{}, true);
@@ -125,8 +131,7 @@ std::vector<VanDerWaalsStyle> irregular_styles() {
          .form = NineSix{},
          .coefficients = {well_depth, diameter},
          .prepare = [](const FormInput& in) { return numbers(NineSix::with_minimum(in.values[0], in.values[1])); },
-         .default_mixing = MixingRule::sixth_power,
-         .ignores_mixing_rule = true},
+         .fixed_mixing = MixingRule::sixth_power},
         {.name = "lj/expand",
          .form = ExpandedLennardJones{},
          .coefficients = {well_depth, diameter, {"delta", Mixing::arithmetic}},
@@ -147,13 +152,13 @@ std::vector<VanDerWaalsStyle> irregular_styles() {
          .has_inner_cutoff = true,
          .has_pair_cutoffs = false,
          .has_tail = false,
-         .ignores_special_weights = true},
+         .weighting = Weighting::nothing},
         charmm(),
         charmm_force_switch(),
         smoothed_lennard_jones("lj/gromacs", ForceSwitch{}, true),
         smoothed_lennard_jones("lj/smooth", CubicEnding{}, true),
-        smoothed_lennard_jones("lj/smooth/linear", ShiftedForce{}, false),
-        smoothed_lennard_jones("lj/sf", ShiftedForce{}, false),
+        shifted_force("lj/smooth/linear"),
+        shifted_force("lj/sf"),
         spica("lj/spica"),
         spica("lj/sdk"),
         spica("cg/cmm"),

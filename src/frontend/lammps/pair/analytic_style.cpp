@@ -210,12 +210,12 @@ private:
     Entry mixed(int i, int j) const {
         const Entry& a = *given_.find(i, i);
         const Entry& b = *given_.find(j, j);
-        const bool is_fixed = van_der_waals_ != nullptr && van_der_waals_->ignores_mixing_rule;
+        const MixingRule rule =
+            van_der_waals_ != nullptr ? van_der_waals_->fixed_mixing.value_or(options.mixing) : options.mixing;
         const auto mix = [&](double x, double y) { return mix_lengths(options.mixing, x, y); };
-        return {
-            mix_coefficients(is_fixed ? van_der_waals_->default_mixing : options.mixing, kinds_, a.values, b.values),
-            {mix(a.range.cutoff, b.range.cutoff), mix(a.range.inner, b.range.inner)},
-            mix(a.coulomb_cutoff, b.coulomb_cutoff)};
+        return {mix_coefficients(rule, kinds_, a.values, b.values),
+                {mix(a.range.cutoff, b.range.cutoff), mix(a.range.inner, b.range.inner)},
+                mix(a.coulomb_cutoff, b.coulomb_cutoff)};
     }
 
     std::optional<PairModifier> van_der_waals_modifier() const {
@@ -226,9 +226,10 @@ private:
         return own || !options.shifts ? own : PotentialShift{};
     }
 
-    void add_van_der_waals(const PairContext& context, ForceField& force_field) const {
+    PairLayer van_der_waals_layer(const PairContext& context, const std::optional<PairModifier>& modifier,
+                                  const std::array<double, 3>& weights) const {
         const World& world = context.world;
-        PairLayerBuilder builder(world.type_count(), van_der_waals_->form, van_der_waals_modifier());
+        PairLayerBuilder builder(world.type_count(), van_der_waals_->form, modifier);
         context.for_each_pair([&](int i, int j) {
             Entry entry = between(i, j);
             const std::vector<double> parameters = van_der_waals_->prepare({entry.values, entry.range, world.units});
@@ -238,11 +239,30 @@ private:
             }
             builder.set(i, j, parameters, entry.range);
         });
-        PairLayer& layer = force_field.pair_layers.emplace_back(std::move(builder).finish());
-        layer.has_tail_correction = options.corrects_tail && van_der_waals_->has_tail;
-        layer.special_scale = context.special.van_der_waals;
-        for (std::size_t level = 0; level < 3 && van_der_waals_->ignores_special_weights; ++level) {
-            layer.special_scale[level] = layer.special_scale[level] == 0 && context.special.coulomb[level] == 0 ? 0 : 1;
+        PairLayer layer = std::move(builder).finish();
+        layer.special_scale = weights;
+        // LAMMPS corrects no tail in born/coul/dsf and born/coul/wolf.
+        const bool is_damped_born = van_der_waals_->name == "born" && coulomb_ != nullptr && coulomb_->has_self_energy;
+        layer.has_tail_correction = options.corrects_tail && van_der_waals_->has_tail && !is_damped_born;
+        return layer;
+    }
+
+    void add_van_der_waals(const PairContext& context, ForceField& force_field) const {
+        const World& world = context.world;
+        const std::array<double, 3>& weights = context.special.van_der_waals;
+        const Weighting weighting = world.topology.bonds().size() > 0 ? van_der_waals_->weighting : Weighting::whole;
+        std::array<double, 3> unweighted{};
+        for (std::size_t level = 0; level < unweighted.size(); ++level) {
+            unweighted[level] =
+                weights[level] > 0 || (weighting == Weighting::nothing && context.special.coulomb[level] > 0) ? 1 : 0;
+        }
+        std::vector<PairLayer>& layers = force_field.pair_layers;
+        if (weighting == Weighting::force_only && unweighted != weights) {
+            layers.push_back(van_der_waals_layer(context, ShiftedForcePart{.keeps_energy = false}, weights));
+            layers.push_back(van_der_waals_layer(context, ShiftedForcePart{.keeps_energy = true}, unweighted));
+        } else {
+            layers.push_back(van_der_waals_layer(context, van_der_waals_modifier(),
+                                                 weighting == Weighting::whole ? weights : unweighted));
         }
         if (van_der_waals_->real_coulomb_constant && world.units.name == "real") {
             force_field.coulomb_constant = *van_der_waals_->real_coulomb_constant / world.dielectric;

@@ -15,6 +15,9 @@ struct FormInput {
     const Units& units;
 };
 
+/// What the weights of special_bonds apply to. Pairs with no weight at all are always left out.
+enum class Weighting { whole, force_only, nothing };
+
 /// The first half of a name such as lj/cut/coul/debye.
 struct VanDerWaalsStyle {
     std::string_view name;
@@ -28,8 +31,8 @@ struct VanDerWaalsStyle {
     bool has_pair_cutoffs = true;
     bool has_tail = true;  ///< Whether pair_modify's tail applies.
     MixingRule default_mixing = MixingRule::geometric;
-    bool ignores_mixing_rule = false;      ///< Its coefficients always follow default_mixing.
-    bool ignores_special_weights = false;  ///< Only pairs that are excluded from both parts are left out.
+    std::optional<MixingRule> fixed_mixing;  ///< For the coefficients; cut-offs still follow pair_modify.
+    Weighting weighting = Weighting::whole;
 
     /// The words that the first coefficient is one of, if it is not a number; its value is the word's index.
     std::vector<std::string_view> variants;
