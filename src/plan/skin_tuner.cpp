@@ -40,10 +40,11 @@ double SkinTuner::expected_life() const { return cutoff_ > 0 ? std::max(1.0, ski
 void SkinTuner::observe(std::int64_t steps, std::int64_t builds) {
     steps_ += steps;
     builds_ += builds;
-    if (builds_ < builds_per_decision || steps_ == 0 || cutoff_ == 0) {
+    const bool outlasts_estimate = static_cast<double>(steps_) > 2 * builds_per_decision * expected_life();
+    if ((builds_ < builds_per_decision && !outlasts_estimate) || steps_ == 0 || cutoff_ == 0) {
         return;
     }
-    skin_per_step_ = skin_ * static_cast<double>(builds_) / static_cast<double>(steps_);
+    skin_per_step_ = skin_ * static_cast<double>(std::max<std::int64_t>(builds_, 1)) / static_cast<double>(steps_);
     steps_ = builds_ = 0;
     if (const double best = cheapest_skin(); cost(best) < (1 - worthwhile_gain) * cost(skin_)) {
         skin_ = best;

@@ -27,6 +27,8 @@ public:
     /// Steps that a list with the present skin should last.
     double expected_life() const;
 
+    void set_costs(ListCosts costs) { costs_ = costs; }
+
     /// Reports that the last `builds` lists served `steps` steps. The skin may change; use it from the next build on.
     void observe(std::int64_t steps, std::int64_t builds);
 

@@ -1,6 +1,7 @@
 #include "backend/gpu/neighbour_list.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -11,35 +12,46 @@ namespace {
 /// Room beyond the longest list seen.
 constexpr double headroom = 1.06;
 
-constexpr unsigned most_lanes = 8;
+constexpr double most_lanes = 8;
+/// Assumed until the first list is built.
+constexpr double typical_neighbours = 55;
 /// Even a launch that returns at once takes time for each group.
 constexpr std::size_t most_search_groups = 16384;
 
-/// Small systems fill the device only if threads share an atom.
-unsigned choose_lanes(std::size_t atoms, const Device& device) {
-    unsigned lanes = 1;
-    while (lanes < most_lanes && 2 * atoms * lanes <= device.resident_threads() / 4) {
-        lanes *= 2;
-    }
-    return lanes;
+/// The neighbours of an atom if the box is filled evenly. A 2D or open box says nothing about density.
+double bulk_neighbours(const State& state, double radius) {
+    const bool is_bulk = state.box.periodic == std::array{true, true, true};
+    const double density = is_bulk ? static_cast<double>(state.positions.size()) / state.box.volume() : 0;
+    return density * 4 * std::numbers::pi / 3 * cube(radius);
 }
 
-/// Fitted on an H100. In small systems kernels wait on latency, so that longer lists cost little.
-ListCosts list_costs(const System& system, const Device& device) {
-    const double threads_per_atom =
-        static_cast<double>(device.resident_threads()) / static_cast<double>(system.atom_count() + 1);
-    return {.build_over_step = 3.5 + threads_per_atom / 8};
+double threads_per_atom(const System& system, const Device& device) {
+    return static_cast<double>(device.resident_threads()) / static_cast<double>(system.atom_count() + 1);
+}
+
+/// Small systems fill the device only if threads share an atom. That pays sooner where lists are long.
+unsigned choose_lanes(double threads_per_atom, double neighbours) {
+    const double useful = std::clamp(neighbours / 48, threads_per_atom / 4, threads_per_atom);
+    return std::bit_floor(static_cast<unsigned>(std::clamp(useful, 1.0, most_lanes)));
+}
+
+/// What a list entry costs in a step, relative to Lennard-Jones. Gathers decide that, not arithmetic.
+double entry_cost(const ForceField& force_field) {
+    return 1 + 2.0 * static_cast<double>(force_field.embedding_layers.size()) +
+           0.5 * static_cast<double>(force_field.three_body_layers.size());
 }
 
 }  // namespace
 
 NeighbourList::NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan)
     : workspace_(workspace),
-      lanes_(choose_lanes(system.atom_count(), workspace.device())),
       cutoff_(system.force_field.cutoff()),
+      threads_per_atom_(threads_per_atom(system, workspace.device())),
+      entry_cost_(entry_cost(system.force_field)),
+      lanes_(choose_lanes(threads_per_atom_, bulk_neighbours(state, cutoff_))),
       radius_without_pairs_(std::min({state.box.heights().x, state.box.heights().y, state.box.heights().z}) / 4),
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_),
-      tuner_(cutoff_, list_costs(system, workspace.device()), state, plan) {
+      tuner_(cutoff_, costs(typical_neighbours), state, plan) {
     Settings& settings = workspace_.settings;
     settings.atom_count = system.atom_count();
     settings.stride = (settings.atom_count / search_group + 1) * search_group;
@@ -51,11 +63,12 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
         workspace_.reserve(buffer, sizeof(unsigned) * words * settings.stride);
     }
     lay_out_cells();
+    reserve_entries(1.1 * bulk_neighbours(state, cutoff_ + skin()) / int{entries_per_quad});
+}
 
-    // A 2D or open box says nothing about density. The first build then finds out how much room is needed.
-    const bool is_bulk = state.box.periodic == std::array{true, true, true};
-    const double density = is_bulk ? settings.atom_count / state.box.volume() : 0;
-    reserve_entries(1.1 * density * 4 * std::numbers::pi / 3 * cube(cutoff_ + skin()) / int{entries_per_quad});
+/// Fitted on an H100. Much of a build is work for each atom, and in small systems waiting for each kernel.
+ListCosts NeighbourList::costs(double neighbours) const {
+    return {.build_over_step = (1 + (140 + 7 * threads_per_atom_) / (neighbours + 1)) / entry_cost_};
 }
 
 double NeighbourList::expected_life() const {
@@ -82,13 +95,18 @@ std::vector<Launch> NeighbourList::rebuild_launches(Program& program) const {
 }
 
 bool NeighbourList::adapt(const Control& control, std::int64_t steps) {
+    if (cutoff_ == 0) {
+        return false;
+    }
     const double old_skin = skin();
+    const unsigned longest = control.longest_list * entries_per_quad;
+    const double usual_share_of_longest = 0.85 - 0.04 * lanes_;
+    tuner_.set_costs(costs(usual_share_of_longest * longest * cube(cutoff_ / (cutoff_ + old_skin))));
     tuner_.observe(steps, steps > 0 ? control.builds - builds_seen_ : 0);
     builds_seen_ = control.builds;
 
-    const unsigned longest = control.longest_list * entries_per_quad;
     const bool density_changed = !crowding_ || longest > 2 * *crowding_ + 4 || *crowding_ > 2 * longest + 4;
-    if (cutoff_ == 0 || (skin() == old_skin && !density_changed)) {
+    if (skin() == old_skin && !density_changed) {
         return false;
     }
     crowding_ = longest;

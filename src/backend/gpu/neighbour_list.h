@@ -30,12 +30,16 @@ public:
     void grow(unsigned longest_list);
 
 private:
+    /// `neighbours` counts those inside the cut-off.
+    ListCosts costs(double neighbours) const;
     void lay_out_cells();
     void reserve_entries(double longest_list);
 
     Workspace& workspace_;
-    unsigned lanes_;
     double cutoff_;
+    double threads_per_atom_;  ///< That the device holds at once.
+    double entry_cost_;
+    unsigned lanes_;
     double radius_without_pairs_;
     Space space_;
     SkinTuner tuner_;
