@@ -47,6 +47,13 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
+bool take_symbol(std::string_view& text, char symbol) {
+    text = trimmed(text);
+    const bool found = text.starts_with(symbol);
+    text.remove_prefix(found ? 1 : 0);
+    return found;
+}
+
 std::optional<double> parse_real(std::string_view token) {
     token = without_plus(token);
     const char* const end = token.data() + token.size();

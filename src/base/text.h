@@ -14,6 +14,8 @@ constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' &&
 constexpr bool is_name_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
 std::string_view trimmed(std::string_view text);
+/// Trims `text`, and removes `symbol` from its front if it stands there.
+bool take_symbol(std::string_view& text, char symbol);
 
 /// A finite decimal number that uses the whole token. Fortran's exponent, as in 1.0D-01, is understood.
 std::optional<double> parse_real(std::string_view token);

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <iterator>
 #include <limits>
+#include <new>
 #include <span>
 #include <string>
 #include <string_view>
@@ -82,6 +83,20 @@ public:
 
     /// Refuses any word that is left.
     void finish() const;
+
+    /// Runs `action`, and makes this line the place of any error that has none yet.
+    template <class Action>
+    void blame(const Action& action) const {
+        try {
+            action();
+        } catch (const InputError&) {
+            throw;
+        } catch (const Error& error) {
+            fail_line(error.what());
+        } catch (const std::bad_alloc&) {
+            fail_line("there is not enough memory");
+        }
+    }
 
     /// Points at the word taken last.
     [[noreturn]] void fail(std::string_view problem, std::string_view advice = {}) const;

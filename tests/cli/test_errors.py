@@ -70,6 +70,7 @@ def test_unsupported_lines_that_are_never_reached_do_no_harm(brisk):
         ("print $(" + "(" * 5000 + "1" + ")" * 5000 + ")", "nests more than 200 deep"),
         ("variable a equal v_b\nvariable b equal v_a\nprint $a", "v_a depends on itself"),
         ('variable a index "$a"\nprint $a', "does a variable hold itself"),
+        ("variable a equal v_f\nvariable f format a %g\nprint $f", "v_a depends on itself"),
         ("variable a equal 1 + 2", "put it in quotes"),
         ("variable a equal 3\nthermo v_a\nrun 5", "must name a later step"),
         ("thermo_modify format float %n", "not a format for one value"),

@@ -1,11 +1,11 @@
 #include "frontend/lammps/interpreter.h"
 
 #include <fmt/core.h>
+#include <omp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <chrono>
-
+#include "base/stopwatch.h"
 #include "frontend/lammps/compute/compute.h"
 #include "frontend/lammps/output/dump.h"
 #include "frontend/lammps/output/thermo.h"
@@ -39,6 +39,9 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     Runner runner(options.engine);
     Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
 
+    if (options.engine.threads > 0) {
+        omp_set_num_threads(options.engine.threads);  // For the set-up commands.
+    }
     for (const auto& [name, values] : options.variables) {
         variables.define_list(name, values);
     }
@@ -59,7 +62,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
 }  // namespace
 
 int run_script(const ScriptOptions& options) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch clock;
     // The script is opened first, so that a mistyped name does not cost the last job's log.
     const auto file =
         std::make_shared<ScriptFile>(options.input.empty() ? LineReader::standard_input() : LineReader(options.input));
@@ -73,7 +76,7 @@ int run_script(const ScriptOptions& options) {
     try {
         console.write(options.banner + '\n');
         const int status = interpret(options, console, file);
-        const auto seconds = (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1);
+        const auto seconds = static_cast<std::int64_t>(clock.seconds());
         console.write(
             fmt::format("Total wall time: {}:{:02}:{:02}\n", seconds / 3600, seconds / 60 % 60, seconds % 60));
         console.close();

@@ -101,13 +101,7 @@ private:
                     fmt::format("the section ends after {} line(s), but the header's count of {} gives it {}", line,
                                 section_->counted_as, section_->line_count));
             }
-            try {
-                take_line();
-            } catch (const InputError&) {
-                throw;
-            } catch (const Error& error) {
-                words_.fail_line(error.what());
-            }
+            words_.blame(take_line);
             words_.finish();
         }
     }

@@ -233,12 +233,7 @@ private:
         return taken;
     }
 
-    bool accept(char symbol) {
-        rest_ = trimmed(rest_);
-        const bool found = rest_.starts_with(symbol);
-        rest_.remove_prefix(found ? 1 : 0);
-        return found;
-    }
+    bool accept(char symbol) { return take_symbol(rest_, symbol); }
 
     Scope scope_;
     std::string_view rest_;

@@ -7,6 +7,7 @@
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/script/variables.h"
+#include "io/number_format.h"
 
 namespace brisk::lammps {
 namespace {
@@ -50,6 +51,14 @@ Quantity compute_reference(const Scope& scope, std::string_view name, std::span<
     return of_atom(pick(scope, name, outputs.columns, indices[1]), indices[0]);
 }
 
+double number_in(std::string_view text, std::string_view name) {
+    const std::optional<double> value = parse_real(trimmed(text));
+    if (!value) {
+        throw Error(fmt::format("{} is \"{}\", which is not a number", name, text));
+    }
+    return *value;
+}
+
 Quantity whole_variable(const Scope& scope, std::string_view name) {
     const Variable& variable = scope.job.variables.at(name.substr(2));
     if (variable.kind == Variable::Kind::internal) {
@@ -62,13 +71,14 @@ Quantity whole_variable(const Scope& scope, std::string_view name) {
                                  return found == values->end() ? 0 : found->second;
                              });
     }
+    if (variable.kind == Variable::Kind::format) {
+        const Quantity exact = compile_formula(scope.inside(name, Shape::scalar), "v_" + variable.texts[0]);
+        return scalar_quantity(exact.needs,
+                               [exact, format = NumberFormat(variable.texts[1]), label = std::string(name)](
+                                   const Snapshot& now) { return number_in(format(exact.scalar(now)), label); });
+    }
     if (!variable.is_formula()) {
-        const std::string text = variable_text(scope.job, name.substr(2));
-        const std::optional<double> value = parse_real(trimmed(text));
-        if (!value) {
-            throw Error(fmt::format("{} is \"{}\", which is not a number", name, text));
-        }
-        return constant(*value);
+        return constant(number_in(variable_text(scope.job, name.substr(2)), name));
     }
     const Shape shape = variable.kind == Variable::Kind::atom     ? Shape::per_atom
                         : variable.kind == Variable::Kind::vector ? Shape::vector

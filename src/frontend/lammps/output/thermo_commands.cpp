@@ -22,6 +22,17 @@ std::vector<std::string> take_columns(Job& job, Words& words) {
     return columns;
 }
 
+void check_thermo_style(Words& words) {
+    const bool is_custom = words.accept("custom");
+    while (is_custom && !words.done()) {
+        if (is_reference(words.peek())) {
+            words.word("a value");
+        } else {
+            words.entry("keyword", thermo_keywords());
+        }
+    }
+}
+
 void thermo_style(Job& job, Words& words) {
     Thermo fresh{job.thermo.interval};
     const std::string_view style = words.choice("style", {"one", "multi", "yaml", "custom"});
@@ -97,7 +108,8 @@ void thermo_modify(Job& job, Words& words) {
 }  // namespace
 
 CommandTable thermo_commands() {
-    return {{"thermo", thermo}, {"thermo_modify", thermo_modify}, {"thermo_style", thermo_style}};
+    return {
+        {"thermo", thermo}, {"thermo_modify", thermo_modify}, {"thermo_style", thermo_style, {}, check_thermo_style}};
 }
 
 }  // namespace brisk::lammps

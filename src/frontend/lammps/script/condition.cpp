@@ -73,12 +73,7 @@ private:
         return result;
     }
 
-    bool accept(char symbol) {
-        rest_ = trimmed(rest_);
-        const bool found = rest_.starts_with(symbol);
-        rest_.remove_prefix(found ? 1 : 0);
-        return found;
-    }
+    bool accept(char symbol) { return take_symbol(rest_, symbol); }
 
     double number_of(const Operand& value) const {
         if (!value.number) {

@@ -2,30 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <new>
 #include <utility>
 
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/script/console.h"
 
 namespace brisk::lammps {
-namespace {
-
-/// Gives the errors of `action` that have no place yet this line as their place.
-template <class Action>
-void blame_on(const Words& words, const Action& action) {
-    try {
-        action();
-    } catch (const InputError&) {
-        throw;
-    } catch (const Error& error) {
-        words.fail_line(error.what());
-    } catch (const std::bad_alloc&) {
-        words.fail_line("there is not enough memory");
-    }
-}
-
-}  // namespace
 
 void Script::run_file(Job& job, std::shared_ptr<ScriptFile> file) {
     cursors_.push_back({std::move(file)});
@@ -50,7 +32,7 @@ void Script::execute(Job& job, const ScriptLine& line) {
         Words unsplit(line.file, {.comment = 0});
         unsplit.assign(line.number, text);
         unsplit.set_subject(unsplit.peek());
-        blame_on(unsplit, [&] { text = substitute(job, text, true); });
+        unsplit.blame([&] { text = substitute(job, text, true); });
     }
     Words words = line.split(text);
     if (words.done()) {
@@ -59,7 +41,7 @@ void Script::execute(Job& job, const ScriptLine& line) {
     const Command& command = words.entry("command", all_commands());
     words.set_subject(command.name);
     running_.push_back(&line);
-    blame_on(words, [&] { command.run(job, words); });
+    words.blame([&] { command.run(job, words); });
     running_.pop_back();
     words.finish();
 }

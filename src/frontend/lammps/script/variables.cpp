@@ -213,9 +213,6 @@ std::string variable_text(Job& job, std::string_view name) {
             return value == nullptr ? "" : value;
         }
         case Kind::format:
-            if (job.variables.at(variable.texts[0]).kind == Kind::format) {
-                throw Error(fmt::format("variable \"{}\" formats another format variable", name));
-            }
             return NumberFormat(variable.texts[1])(evaluate_now(job, "v_" + variable.texts[0]));
         case Kind::equal:
         case Kind::internal:

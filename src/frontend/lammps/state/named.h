@@ -57,10 +57,10 @@ public:
     void set(std::string_view id, Thing thing) {
         if (const std::optional<std::size_t> place = ids_.find(id)) {
             things_[*place] = std::move(thing);
-        } else {
-            ids_.add(id);
-            things_.push_back(std::move(thing));
+            return;
         }
+        ids_.add(id);
+        things_.push_back(std::move(thing));
     }
 
     void erase(std::string_view id) {
