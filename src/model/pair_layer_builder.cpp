@@ -1,5 +1,8 @@
 #include "model/pair_layer_builder.h"
 
+#include <algorithm>
+
+#include "base/error.h"
 #include "model/form_curve.h"
 
 namespace brisk {
@@ -35,6 +38,9 @@ void PairLayerBuilder::set(int type_i, int type_j, std::span<const double> param
         std::visit(
             [&](const auto& modifier) {
                 const auto values = flatten(modifier.prepare(FormCurve(form_, parameters, spline_pieces_), range));
+                if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+                    throw Error("a pair energy is not finite at its cut-off or inner cut-off");
+                }
                 for (const std::size_t row : rows) {
                     modifier_parameters_.set(row, values);
                 }

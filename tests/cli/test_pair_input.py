@@ -31,6 +31,7 @@ def script(commands, units="metal"):
         ("pair_style lj/charmm/coul/charmm 4 5; pair_coeff * * 1 1 1", "sigma14 is missing"),
         ("pair_style mie/cut 5; pair_coeff * * 1 1 6 6", "no finite energy"),
         ("pair_style mie/cut 5; pair_coeff * * 1 1 6 3; pair_modify tail yes; run 0", "does not converge"),
+        ("pair_style lj/smooth 0 5; pair_coeff * * 1 1; run 0", "not finite at its cut-off or inner cut-off"),
         ("pair_style lj/spica 5; pair_coeff * * lj10_4 1 1", "lj9_6, lj12_4"),
         ("pair_style lj/cut 5; pair_coeff 1*2 1*2 1 1; run 0", "pair_coeff 3 3 is missing"),
         ("pair_style morse 5; pair_coeff 1 1 1 1 1; pair_coeff 2*3 2*3 1 1 1; run 0", "pair_coeff 1 2 is missing"),

@@ -157,6 +157,13 @@ def test_coefficients_survive_a_data_file(brisk, name):
     assert results(brisk, script) == pytest.approx(before, rel=1e-11)
 
 
+def test_data_file_keeps_explicit_pairs_unasked(brisk):
+    write_inputs(brisk.folder)
+    for extra, heading in (("", "Pair Coeffs"), ("pair_coeff 1 2 0.5 2", "PairIJ Coeffs")):
+        brisk.run(script_of(all_pairs("lj/cut 5", "0.01 2", extra)) + "write_data saved.data\n")
+        assert f"\n{heading} # lj/cut\n" in (brisk.folder / "saved.data").read_text()
+
+
 def test_reaction_field_of_a_conductor(brisk):
     script = """
         atom_style charge

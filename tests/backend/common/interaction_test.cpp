@@ -63,6 +63,13 @@ TEST_P(EveryBackend, ExcludedAtomsMayCoincide) {
     check_run(sample, constant_energy(0));
 }
 
+TEST_P(EveryBackend, SoftAtomsMayCoincide) {
+    Sample sample = warm_fluid({5, 5, 5});
+    sample.system.force_field.pair_layers = {uniform_layer(SoftCosine{}, flatten(SoftCosine::prepare(5, {2})), {2})};
+    sample.state.positions[1] = sample.state.positions[0];
+    check_run(sample, constant_energy(0));
+}
+
 TEST_P(EveryBackend, AThousandTypes) {
     constexpr int type_count = 1000;
     Sample sample = warm_fluid({6, 6, 6});

@@ -127,9 +127,9 @@ TEST_P(EveryBackend, AtomsLeaveAnOpenBox) {
 }
 
 TEST_P(EveryBackend, FlatSystemStaysFlat) {
-    std::vector<Vec3d> sites;
+    std::vector<Vec3d> sites(400);
     for (int site = 0; site < 400; ++site) {
-        sites.push_back(1.15 * vec3_cast<double>(Vec3i{site % 20, site / 20, 0}));
+        sites[site] = 1.15 * vec3_cast<double>(Vec3i{site % 20, site / 20, 0});
     }
     Sample sample =
         make_sample({.origin = {0, 0, -0.1}, .lengths = {23, 23, 0.2}, .periodic = {true, true, false}}, sites);

@@ -191,7 +191,7 @@ void PairSettings::build(const World& world, System& system) const {
 
 bool PairSettings::has_cross_terms(const World& world) const {
     bool found = false;
-    if (!name_.empty() && !is_hybrid()) {
+    if (!name_.empty() && !is_hybrid() && world.type_count() <= most_types) {
         const PairStyle& style = *parts_[0].style;
         TypeBlock::all(world.type_count()).for_each([&](int i, int j) {
             found = found || (style.has(i, j) && style.is_exception(i, j));
