@@ -1,10 +1,10 @@
 #pragma once
 
 #include "backend/cpu/pair_kernels.h"
+#include "model/frame.h"
 
 namespace brisk {
 struct EmbeddingLayer;
-struct Totals;
 }  // namespace brisk
 
 namespace brisk::cpu {
@@ -41,8 +41,8 @@ struct ThreeBodyJob {
     Real element_count;
     LegRow<Real>* rows;  ///< The centres, then their neighbours.
     const std::uint32_t* leg_counts;
-    Totals* totals;  ///< Added to; may be null.
-    bool wants_atom_virials;
+    Fields wanted;
+    Totals* totals;  ///< Added to.
 };
 
 template <class Real>

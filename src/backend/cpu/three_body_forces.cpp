@@ -57,8 +57,8 @@ void ThreeBodyForces<Real>::add(int domain) {
     Room& room = rooms_[domain];
     ThreeBodyJob<Real> job = common_job_;
     job.leg_counts = room.leg_counts;
-    job.totals = site_.wanted.totals ? &site_.domains[domain].totals : nullptr;
-    job.wants_atom_virials = site_.wanted.atom_virials;
+    job.wanted = site_.wanted;
+    job.totals = &site_.domains[domain].totals;
     for (std::size_t first = 0; first < row_count; first += rows_per_job) {
         const Span rows{first, std::min(first + rows_per_job, row_count)};
         start_job(domain, rows);

@@ -4,6 +4,9 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
+#include <limits>
+#include <numbers>
+
 #include "physics/pair_term.h"
 
 namespace brisk::cpu::BRISK_ISA {
@@ -19,7 +22,6 @@ BRISK_LANEWISE(round, hn::Round(x))
 BRISK_LANEWISE(sqrt, hn::Sqrt(x))
 BRISK_LANEWISE(sin, hn::Sin(hn::DFromV<decltype(x)>{}, x))
 BRISK_LANEWISE(cos, hn::Cos(hn::DFromV<decltype(x)>{}, x))
-BRISK_LANEWISE(exp_in_range, hn::Exp(hn::DFromV<decltype(x)>{}, x))
 BRISK_LANEWISE(log_of_positive, hn::Log(hn::DFromV<decltype(x)>{}, x))
 BRISK_LANEWISE(estimate_rsqrt, hn::ApproximateReciprocalSqrt(x))
 BRISK_LANEWISE(estimate_reciprocal, hn::ApproximateReciprocal(x))
@@ -49,10 +51,34 @@ HWY_INLINE Pack<T, N> reciprocal(const Pack<T, N>& x) {
     }
 }
 
-/// The clamp is just past overflow, so large arguments still give infinity.
+/// The terms `Power` to `Degree` of the series of exp(x), divided by x^Power.
+template <int Power, int Degree, class P>
+HWY_INLINE P exp_series(const P& x, double coefficient = 1) {
+    if constexpr (Power == Degree) {
+        return coefficient;
+    } else {
+        return exp_series<Power + 1, Degree>(x, coefficient / (Power + 1)) * x + coefficient;
+    }
+}
+
+/// As 2^k exp(x - k ln 2). It takes half the instructions of Highway's, as it gives zero for subnormal results.
 template <class T, int N>
 HWY_INLINE Pack<T, N> exp(const Pack<T, N>& x) {
-    return exp_in_range(min(x, Pack<T, N>(x.is_single() ? 89 : 710)));
+    using P = Pack<T, N>;
+    constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+    constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
+    constexpr double ln2 = std::numbers::ln2;
+    constexpr double ln2_head = 0x1.63p-1, ln2_tail = -2.1219444005469058e-4;
+    // Adding this rounds k, and leaves the exponent field of 2^k in the lowest bits.
+    constexpr double rounder = 1.5 * static_cast<double>(1ULL << fraction_bits) + bias;
+
+    const P clamped = min(max(x, P(-bias * ln2)), P((bias + 1) * ln2));
+    const P biased = clamped * std::numbers::log2e + rounder;
+    const P k = biased - rounder;
+    const auto power_of_two = map<Pack<hwy::MakeUnsigned<T>, N>>(
+        [](auto bits) { return hn::ShiftLeft<fraction_bits>(bits); }, reinterpret<hwy::MakeUnsigned<T>>(biased));
+    return exp_series < 0,
+           P::is_single() ? 6 : 12 > (clamped - k * ln2_head - k * ln2_tail) * reinterpret<T>(power_of_two);
 }
 
 template <class T, int N>

@@ -6,10 +6,11 @@
 
 namespace brisk::cpu::BRISK_ISA {
 
-/// Two registers at a time hide most of the latency of a long formula. The emulated set is there to be portable, and
-/// compiles faster with one.
+/// Several registers at a time hide the latency of a long formula, as far as the processor has registers to spare.
+constexpr int interleaved_registers = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
+
 template <class Real>
-using StreamPack = Pack<Real, register_lanes<Real>*(HWY_TARGET == HWY_EMU128 && sizeof(Real) == 4 ? 1 : 2)>;
+using StreamPack = Pack<Real, register_lanes<Real> * interleaved_registers>;
 
 template <class Real>
 HWY_INLINE StreamPack<Real> load(const Operand<Real>& operand, std::size_t index) {

@@ -3,14 +3,13 @@
 #include "backend/cpu/simd/pack_math.h"
 #include "backend/cpu/simd/table.h"
 #include "backend/cpu/simd/tile.h"
-#include "model/frame.h"
 #include "physics/manybody/three_body.h"
 
 namespace brisk::cpu::BRISK_ISA {
 
 /// All terms of a register's worth of centre atoms. Lanes that have run out of neighbours compute on whatever is left
-/// in the rows, and are masked.
-template <class Real, class Form>
+/// in the rows, and are masked. With `ForcesOnly` the compiler can drop the sums for zeta if no force depends on them.
+template <class Real, class Form, bool ForcesOnly>
 class Centres {
 public:
     using P = SumPack<Real>;
@@ -37,6 +36,9 @@ public:
 private:
     using Row = LegRow<Real>;
     using Flags = typename P::Flags;
+
+    bool wants_totals() const { return !ForcesOnly && job_.wanted.totals; }
+    bool wants_atom_virials() const { return !ForcesOnly && job_.wanted.atom_virials; }
 
     P load(const Real* lanes) const { return P::load(lanes + lane_); }
     Vec3<P> load_vector(const typename Row::Lanes* v) const { return {load(v[0]), load(v[1]), load(v[2])}; }
@@ -98,7 +100,7 @@ private:
         };
         clear(row.force);
         clear(row.energy);
-        if (job_.wants_atom_virials) {
+        if (wants_atom_virials()) {
             clear(row.virial);
         }
         if (index > 0) {
@@ -121,7 +123,7 @@ private:
         });
         const BondTerm<P> bond = Form::bond(to_j, zeta, pair_parameters(j));
         Vec3<P> on_j = masked(is_present(j), bond_force(to_j, bond));
-        if (job_.wants_atom_virials) {
+        if (wants_atom_virials()) {
             share_virial(0.5 * virial_of(j, on_j), {0, j});
         }
         for_each_third_atom(j, [&](std::uint32_t k, const Leg<P>& to_k, const auto& p, const Flags& present) {
@@ -129,13 +131,15 @@ private:
             const Vec3<P> more_on_j = masked(present, forces.on_j), on_k = masked(present, forces.on_k);
             on_j += more_on_j;
             push(k, on_k);
-            if (job_.wants_atom_virials) {
+            if (wants_atom_virials()) {
                 share_virial(1.0 / 3 * (virial_of(j, more_on_j) + virial_of(k, on_k)), {0, j, k});
             }
         });
         push(j, on_j);
-        add(job_.rows[j].energy[0], bond.neighbour_energy);
-        add(job_.rows[0].energy[0], zero_unless(is_present(j), bond.energy - bond.neighbour_energy));
+        if constexpr (!ForcesOnly) {
+            add(job_.rows[j].energy[0], bond.neighbour_energy);
+            add(job_.rows[0].energy[0], zero_unless(is_present(j), bond.energy - bond.neighbour_energy));
+        }
         return zero_unless(is_present(j), bond.energy);
     }
 
@@ -165,12 +169,12 @@ private:
         for (std::uint32_t row = 1; row <= last_row_; ++row) {
             const Vec3<P> force = load_vector(job_.rows[row].force);
             on_legs += force;
-            if (job_.totals != nullptr) {
+            if (wants_totals()) {
                 virial += virial_of(row, force);
             }
         }
         push(0, -on_legs);
-        if (job_.totals != nullptr) {
+        if (wants_totals()) {
             job_.totals->van_der_waals += sum_of_lanes(convert<double>(energy));
             job_.totals->virial += sum_of_lanes(virial);
         }
@@ -185,7 +189,11 @@ private:
 template <class Real, class Form>
 BRISK_KERNEL void three_body(const ThreeBodyJob<Real>& job) {
     for (std::size_t lane = 0; lane < centres_per_job; lane += SumPack<Real>::size) {
-        Centres<Real, Form>(job, lane).compute();
+        if (job.wanted.needs_energy()) {
+            Centres<Real, Form, false>(job, lane).compute();
+        } else {
+            Centres<Real, Form, true>(job, lane).compute();
+        }
     }
 }
 
