@@ -184,7 +184,7 @@ Frame DeviceRun::snapshot(Fields wanted) {
 
 std::vector<ListedPair> DeviceRun::listed_pairs() {
     const Settings& settings = workspace_.settings;
-    const std::size_t places = std::size_t{settings.atom_count} * settings.list_capacity * entries_per_quad;
+    const std::size_t places = std::size_t{settings.atom_count} * settings.list_capacity * list_.format().bundle_size;
     if (workspace_.reserve(Buffer::exported_pairs, places * sizeof(ExportedPair))) {
         forget_recordings();
     }

@@ -23,7 +23,7 @@ public:
     std::vector<ListedPair> listed_pairs();
     BackendStatistics statistics() const;
 
-    unsigned lanes() const { return list_.lanes(); }
+    unsigned lanes() const { return list_.format().lanes; }
 
 private:
     void begin_batch(unsigned ticks, bool is_step, Output output);

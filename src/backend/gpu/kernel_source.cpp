@@ -16,18 +16,18 @@ std::string define(std::string_view name, Value value) {
 
 }  // namespace
 
-KernelSource::KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes,
+KernelSource::KernelSource(const System& system, const Space& space, Precision precision, ListFormat format,
                            const std::string& physics) {
     physics_ = define("EMBEDDING_LAYERS", system.force_field.embedding_layers.size()) +
                define("THREE_BODY_LAYERS", system.force_field.three_body_layers.size()) + kernel_file("sums.cl") +
                physics;
     const Vec3i bits = space.image_bits();
-    common_ = define("DOUBLE_PRECISION", precision == Precision::full) + define("LANES", lanes) +
-              define("TILTED", space.is_tilted()) + define("IMAGE_BITS_X", bits.x) + define("IMAGE_BITS_Y", bits.y) +
-              define("IMAGE_BITS_Z", bits.z) +
+    common_ = define("DOUBLE_PRECISION", precision == Precision::full) + define("LANES", format.lanes) +
+              define("BUNDLE_SIZE", format.bundle_size) + define("TILTED", space.is_tilted()) +
+              define("IMAGE_BITS_X", bits.x) + define("IMAGE_BITS_Y", bits.y) + define("IMAGE_BITS_Z", bits.z) +
               define("HAS_CHARGES", std::ranges::any_of(system.force_field.pair_layers, &PairLayer::acts_on_charges)) +
               define("HAS_SPECIAL_PAIRS", !system.special_pairs.empty()) + kernel_file("layout.h") +
-              kernel_file("common.cl") + kernel_file("geometry.cl");
+              kernel_file("common.cl") + kernel_file("list.cl") + kernel_file("geometry.cl");
 }
 
 std::string KernelSource::lists() const {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "backend/gpu/list_format.h"
 #include "backend/gpu/space.h"
 #include "model/system.h"
 
@@ -14,8 +15,8 @@ enum class Output { forces, totals, atom_values };
 class KernelSource {
 public:
     KernelSource() = default;
-    /// `lanes` threads share an atom in the step kernel. `physics` is the text of TracedPhysics.
-    KernelSource(const System& system, const Space& space, Precision precision, unsigned lanes,
+    /// `physics` is the text of TracedPhysics.
+    KernelSource(const System& system, const Space& space, Precision precision, ListFormat format,
                  const std::string& physics);
 
     /// Sorting, search and transfer, which know no formula.

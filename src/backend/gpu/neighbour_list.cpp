@@ -13,6 +13,9 @@ namespace {
 constexpr double headroom = 1.06;
 
 constexpr double most_lanes = 8;
+constexpr unsigned bundle_bytes = 16;
+constexpr unsigned smallest_bundle = 4;
+constexpr unsigned largest_bundle = 8;
 /// Assumed until the first list is built.
 constexpr double typical_neighbours = 55;
 /// Even a launch that returns at once takes time for each group.
@@ -35,6 +38,15 @@ unsigned choose_lanes(double threads_per_atom, double neighbours) {
     return std::bit_floor(static_cast<unsigned>(std::clamp(useful, 1.0, most_lanes)));
 }
 
+ListFormat choose_format(const System& system, const Space& space, double threads_per_atom, double neighbours) {
+    const unsigned lanes = choose_lanes(threads_per_atom, neighbours);
+    const Vec3i image_bits = space.image_bits();
+    const unsigned entry_bits = std::bit_width(system.atom_count() | 1) + image_bits.x + image_bits.y + image_bits.z +
+                                (system.special_pairs.empty() ? 0 : 2);
+    // The short parts of a shared list would be mostly padding in large bundles.
+    return {lanes, lanes > 1 ? smallest_bundle : std::min(8 * bundle_bytes / entry_bits, largest_bundle)};
+}
+
 /// What a list entry costs in a step, relative to Lennard-Jones. Gathers decide that, not arithmetic.
 double entry_cost(const ForceField& force_field) {
     return 1 + 2.0 * static_cast<double>(force_field.embedding_layers.size()) +
@@ -48,9 +60,9 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
       cutoff_(system.force_field.cutoff()),
       threads_per_atom_(threads_per_atom(system, workspace.device())),
       entry_cost_(entry_cost(system.force_field)),
-      lanes_(choose_lanes(threads_per_atom_, bulk_neighbours(state, cutoff_))),
       radius_without_pairs_(std::min({state.box.heights().x, state.box.heights().y, state.box.heights().z}) / 4),
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_),
+      format_(choose_format(system, space_, threads_per_atom_, bulk_neighbours(state, cutoff_))),
       tuner_(cutoff_, costs(typical_neighbours), state, plan) {
     Settings& settings = workspace_.settings;
     settings.atom_count = system.atom_count();
@@ -59,11 +71,11 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
     for (const auto& [buffer, words] : {std::pair{Buffer::binned, 4U},
                                         {Buffer::anchors, 4U},
                                         {Buffer::order, 1U},
-                                        {Buffer::neighbour_counts, lanes_}}) {
+                                        {Buffer::neighbour_counts, format_.lanes}}) {
         workspace_.reserve(buffer, sizeof(unsigned) * words * settings.stride);
     }
     lay_out_cells();
-    reserve_entries(1.1 * bulk_neighbours(state, cutoff_ + skin()) / int{entries_per_quad});
+    reserve_entries(1.1 * bulk_neighbours(state, cutoff_ + skin()) / format_.bundle_size);
 }
 
 /// Fitted on an H100. Much of a build is work for each atom, and in small systems waiting for each kernel.
@@ -89,7 +101,7 @@ std::vector<Launch> NeighbourList::rebuild_launches(Program& program) const {
     add("find_cell_starts", chunks * sort_group, sort_group);
     add("fill_cells", settings.atom_count, sort_group);
     add("move_into_order", settings.atom_count, sort_group);
-    add("find_neighbours", std::min(std::size_t{settings.stride} * lanes_, most_search_groups * search_group),
+    add("find_neighbours", std::min(std::size_t{settings.stride} * format_.lanes, most_search_groups * search_group),
         search_group);
     return launches;
 }
@@ -99,8 +111,8 @@ bool NeighbourList::adapt(const Control& control, std::int64_t steps) {
         return false;
     }
     const double old_skin = skin();
-    const unsigned longest = control.longest_list * entries_per_quad;
-    const double usual_share_of_longest = 0.85 - 0.04 * lanes_;
+    const unsigned longest = control.longest_list * format_.bundle_size;
+    const double usual_share_of_longest = 0.85 - 0.04 * format_.lanes;
     tuner_.set_costs(costs(usual_share_of_longest * longest * cube(cutoff_ / (cutoff_ + old_skin))));
     tuner_.observe(steps, steps > 0 ? control.builds - builds_seen_ : 0);
     builds_seen_ = control.builds;
@@ -134,10 +146,10 @@ void NeighbourList::lay_out_cells() {
 
 void NeighbourList::reserve_entries(double longest_list) {
     Settings& settings = workspace_.settings;
-    // A lane reads its first quad before it knows whether there is one.
-    settings.list_capacity = static_cast<unsigned>(std::min(headroom * longest_list, 1e8)) + lanes_ + 1;
-    const std::size_t quads = std::size_t{settings.list_capacity} * settings.stride;
-    workspace_.reserve(Buffer::neighbours, sizeof(unsigned) * entries_per_quad * quads);
+    // A lane reads its first bundle before it knows whether there is one.
+    settings.list_capacity = static_cast<unsigned>(std::min(headroom * longest_list, 1e8)) + format_.lanes + 1;
+    const std::size_t bundles = std::size_t{settings.list_capacity} * settings.stride;
+    workspace_.reserve(Buffer::neighbours, bundle_bytes * bundles);
 }
 
 }  // namespace brisk::gpu

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "backend/gpu/list_format.h"
 #include "backend/gpu/space.h"
 #include "backend/gpu/workspace.h"
 #include "model/system.h"
@@ -16,8 +17,7 @@ public:
     NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan);
 
     const Space& space() const { return space_; }
-    /// Threads that share an atom, each with its own part of the list.
-    unsigned lanes() const { return lanes_; }
+    ListFormat format() const { return format_; }
     double skin() const { return tuner_.skin(); }
     double expected_life() const;
 
@@ -39,9 +39,9 @@ private:
     double cutoff_;
     double threads_per_atom_;  ///< That the device holds at once.
     double entry_cost_;
-    unsigned lanes_;
     double radius_without_pairs_;
     Space space_;
+    ListFormat format_;
     SkinTuner tuner_;
     unsigned builds_seen_ = 0;
     std::optional<unsigned> crowding_;  ///< The longest list when the cells were laid out.

@@ -10,12 +10,12 @@ RunKernels::RunKernels(Workspace& workspace, ProgramCache& programs, const Syste
                        const NeighbourList& list, Precision precision)
     : workspace_(workspace),
       programs_(programs),
-      lanes_(list.lanes()),
+      lanes_(list.format().lanes),
       has_embedding_(!system.force_field.embedding_layers.empty()),
       has_three_body_(!system.force_field.three_body_layers.empty()) {
     const std::array<double, 6> edges = list.space().coordinate_edges(precision);
     const TracedPhysics physics = trace_physics(system, plan, precision, {edges.begin(), edges.end()});
-    source_ = KernelSource(system, list.space(), precision, lanes_, physics.text);
+    source_ = KernelSource(system, list.space(), precision, list.format(), physics.text);
     list_program_ = programs_.request(source_.lists());
     request_step_programs();
 

@@ -97,8 +97,8 @@ Space::Space(const State& state, double longest_radius) : cell_(state.box), atom
     }
     const Vec3i bits = image_bits();
     const double most_atoms = std::exp2(special_shift - bits.x - bits.y - bits.z);
-    if (static_cast<double>(atom_count_) > most_atoms) {
-        throw Error(fmt::format("in a box of this size the GPU back ends take up to {:.0f} atoms", most_atoms));
+    if (static_cast<double>(atom_count_) >= most_atoms) {
+        throw Error(fmt::format("in a box of this size the GPU back ends take fewer than {:.0f} atoms", most_atoms));
     }
 }
 

@@ -21,10 +21,10 @@ protected:
         }
     }
 
-    static void expect_machine_code(const test::Sample& sample, unsigned lanes, int architecture) {
+    static void expect_machine_code(const test::Sample& sample, ListFormat format, int architecture) {
         const Space space(sample.state, 1.5 * sample.system.force_field.cutoff());
         const StepPlan plan = plan_step(sample.system, sample.state, test::constant_energy(1));
-        const KernelSource source(sample.system, space, GetParam(), lanes,
+        const KernelSource source(sample.system, space, GetParam(), format,
                                   trace_physics(sample.system, plan, GetParam(), {}).text);
         for (const std::string& text : {source.lists(), source.step(Output::forces, 16),
                                         source.step(Output::totals, 16), source.step(Output::atom_values, 16)}) {
@@ -33,14 +33,14 @@ protected:
     }
 };
 
-TEST_P(CudaCompile, PlainFluid) { expect_machine_code(test::warm_fluid({6, 6, 6}), 1, 90); }
+TEST_P(CudaCompile, PlainFluid) { expect_machine_code(test::warm_fluid({6, 6, 6}), {1, 6}, 90); }
 
 TEST_P(CudaCompile, EveryPairPotentialInASmallTiltedBox) {
     test::Sample sample = test::bare_mixture({2, 2, 2});
     for (const test::Potential& potential : test::pair_potentials()) {
         potential.add_to(sample.system.force_field);
     }
-    expect_machine_code(sample, 8, 75);
+    expect_machine_code(sample, {8, 4}, 75);
 }
 
 TEST_P(CudaCompile, EveryManyBodyPotential) {
@@ -48,7 +48,7 @@ TEST_P(CudaCompile, EveryManyBodyPotential) {
     for (const test::Potential& potential : test::many_body_potentials()) {
         potential.add_to(sample.system.force_field);
     }
-    expect_machine_code(sample, 2, 80);
+    expect_machine_code(sample, {2, 4}, 80);
 }
 
 INSTANTIATE_TEST_SUITE_P(BothPrecisions, CudaCompile, testing::Values(Precision::mixed, Precision::full));

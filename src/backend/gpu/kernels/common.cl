@@ -36,9 +36,6 @@ typedef struct {
 /// Where one component of an atom's position or velocity is kept.
 #define state_index(which_half, axis, atom) ((size_t)(3 * (which_half) + (axis)) * settings.stride + (atom))
 #define coordinates_at(tick) (coordinates + (size_t)((tick)&1) * settings.stride)
-/// An atom's quads lie search_group apart.
-#define list_of(atom) \
-    (neighbours + (size_t)((atom) / search_group) * settings.list_capacity * search_group + (atom) % search_group)
 
 /// Books the time since the last change of stage. For one thread of a launch.
 FUNCTION void enter_stage(GLOBAL struct Control* control, uint stage) {

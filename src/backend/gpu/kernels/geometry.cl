@@ -6,21 +6,6 @@
 //
 // An anchor is a 32-bit fraction of the whole box, for the search.
 
-#define IMAGE_BITS (IMAGE_BITS_X + IMAGE_BITS_Y + IMAGE_BITS_Z)
-#define IMAGE_SHIFT_X (special_shift - IMAGE_BITS)
-#define IMAGE_SHIFT_Y (IMAGE_SHIFT_X + IMAGE_BITS_X)
-#define IMAGE_SHIFT_Z (IMAGE_SHIFT_Y + IMAGE_BITS_Y)
-
-FUNCTION uint entry_atom(uint entry) {
-    return IMAGE_BITS > 0 || HAS_SPECIAL_PAIRS ? entry & ((1u << IMAGE_SHIFT_X) - 1) : entry;
-}
-
-FUNCTION uint image_code(int x, int y, int z) {
-    return (uint)(x & ((1 << IMAGE_BITS_X) - 1)) << IMAGE_SHIFT_X |
-           (uint)(y & ((1 << IMAGE_BITS_Y) - 1)) << IMAGE_SHIFT_Y |
-           (uint)(z & ((1 << IMAGE_BITS_Z) - 1)) << IMAGE_SHIFT_Z;
-}
-
 FUNCTION Fixed image_offset(uint entry, int shift, int bits) {
     return bits == 0 ? 0 : (Fixed)(entry >> shift) << (8 * sizeof(Fixed) - bits);
 }
@@ -53,7 +38,7 @@ FUNCTION uint entry_bonds(Coordinates a, Coordinates b, uint entry) {
     const bool is_nearest = within_half_box(a.x, b.x, entry, IMAGE_SHIFT_X, IMAGE_BITS_X) &&
                             within_half_box(a.y, b.y, entry, IMAGE_SHIFT_Y, IMAGE_BITS_Y) &&
                             within_half_box(a.z, b.z, entry, IMAGE_SHIFT_Z, IMAGE_BITS_Z);
-    return is_nearest ? entry >> special_shift : 0;
+    return HAS_SPECIAL_PAIRS && is_nearest ? entry >> BONDS_SHIFT : 0;
 }
 
 FUNCTION real squared_length(Real3 d) { return d.x * d.x + d.y * d.y + d.z * d.z; }

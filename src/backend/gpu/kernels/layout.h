@@ -9,8 +9,6 @@ namespace brisk::gpu {
 enum {
     /// Threads that search together. The list holds their atoms' entries interleaved.
     search_group = 32,
-    /// Entries come in fours. An atom's own index fills places that hold no neighbour.
-    entries_per_quad = 4,
     step_group = 128,
     sort_group = 256,
     cells_per_scan_thread = 4,
@@ -20,7 +18,7 @@ enum {
     total_count = 14,
     /// Force, energy and virial that many-body kernels leave for the step kernel.
     deposit_count = 10,
-    /// The top two bits of a list entry say how many bonds apart a special pair is.
+    /// The top two bits of a special partner say how many bonds apart a special pair is.
     special_shift = 30,
 };
 
@@ -42,7 +40,7 @@ struct Control {
     unsigned rebuilding;
     unsigned builds;
     unsigned half_in_use;        ///< Sorting copies the atoms from one half of their buffers to the other.
-    unsigned longest_list;       ///< In quads.
+    unsigned longest_list;       ///< In bundles.
     unsigned legs_needed;        ///< Set if an atom has more three-body neighbours than the kernel has room for.
     float allowed_move_squared;  ///< For the list in use.
     unsigned faulty_atom[fault_count];
@@ -82,7 +80,7 @@ struct Settings {
     struct Grid grid;
     unsigned atom_count;
     unsigned stride;         ///< The atom count, rounded up to whole search groups.
-    unsigned list_capacity;  ///< In quads.
+    unsigned list_capacity;  ///< In bundles.
     unsigned type_count;
     unsigned listed_specials;  ///< Bit n is set if pairs n bonds apart interact at all.
     unsigned partial_count;
@@ -101,37 +99,37 @@ struct ExportedPair {
 };
 
 // Every kernel takes all buffers, in this order. "By atom" is the System's order; the others are sorted by cell.
-#define BRISK_BUFFERS(BUFFER)                                                                      \
-    BUFFER(struct Control, control)                                                                \
-    BUFFER(double, positions)  /* [half][axis][atom] */                                            \
-    BUFFER(double, velocities) /* [half][axis][atom] */                                            \
-    BUFFER(uint2, identities)  /* [half][atom]: index in the System, kind */                       \
-    BUFFER(int, images)        /* by atom */                                                       \
-    BUFFER(double, forces)     /* by atom, from the last tick */                                   \
-    BUFFER(const struct Kind, kinds)                                                               \
-    BUFFER(const real, atom_charges)     /* by atom, times the root of the Coulomb constant */     \
-    BUFFER(real, charges)                /* the same, sorted */                                    \
-    BUFFER(const uint, special_starts)   /* by atom */                                             \
-    BUFFER(const uint, special_partners) /* index in the System, and bonds apart as in an entry */ \
-    BUFFER(Coordinates, coordinates)     /* [parity of tick][atom] */                              \
-    BUFFER(Coordinates, built_at)        /* coordinates when the list was built */                 \
-    BUFFER(uint4, binned)                /* anchor and place in its cell, before sorting */        \
-    BUFFER(uint4, anchors)               /* anchor and index in the System */                      \
-    BUFFER(uint, order)                  /* old indices, cell by cell */                           \
-    BUFFER(uint, cell_counts)            /* zero between builds */                                 \
-    BUFFER(uint, cell_starts)                                                                      \
-    BUFFER(uint, chunk_totals)                                                                     \
-    BUFFER(uint4, neighbours)         /* [search group][quad][atom in group] */                    \
-    BUFFER(uint, neighbour_counts)    /* [atom][part], in quads */                                 \
-    BUFFER(const real, pair_table)    /* a row for each pair of types */                           \
-    BUFFER(const real, triplet_table) /* a row for each three elements */                          \
-    BUFFER(const real, all_constants) /* for those that do not fit among the arguments */          \
-    BUFFER(real, slopes)              /* [embedding layer][atom]: of the energy by the density */  \
-    BUFFER(double, deposits)          /* [deposit][atom]; zero between ticks */                    \
-    BUFFER(const real4, spline_pieces)                                                             \
-    BUFFER(const double, stage_numbers)                                                            \
-    BUFFER(double, partial_totals) /* [total][search group of threads] */                          \
-    BUFFER(double, atom_values)    /* by atom: all energies, then six virial components each */    \
+#define BRISK_BUFFERS(BUFFER)                                                                     \
+    BUFFER(struct Control, control)                                                               \
+    BUFFER(double, positions)  /* [half][axis][atom] */                                           \
+    BUFFER(double, velocities) /* [half][axis][atom] */                                           \
+    BUFFER(uint2, identities)  /* [half][atom]: index in the System, kind */                      \
+    BUFFER(int, images)        /* by atom */                                                      \
+    BUFFER(double, forces)     /* by atom, from the last tick */                                  \
+    BUFFER(const struct Kind, kinds)                                                              \
+    BUFFER(const real, atom_charges)     /* by atom, times the root of the Coulomb constant */    \
+    BUFFER(real, charges)                /* the same, sorted */                                   \
+    BUFFER(const uint, special_starts)   /* by atom */                                            \
+    BUFFER(const uint, special_partners) /* index in the System, and bonds apart */               \
+    BUFFER(Coordinates, coordinates)     /* [parity of tick][atom] */                             \
+    BUFFER(Coordinates, built_at)        /* coordinates when the list was built */                \
+    BUFFER(uint4, binned)                /* anchor and place in its cell, before sorting */       \
+    BUFFER(uint4, anchors)               /* anchor and index in the System */                     \
+    BUFFER(uint, order)                  /* old indices, cell by cell */                          \
+    BUFFER(uint, cell_counts)            /* zero between builds */                                \
+    BUFFER(uint, cell_starts)                                                                     \
+    BUFFER(uint, chunk_totals)                                                                    \
+    BUFFER(uint4, neighbours)         /* [search group][bundle][atom in group] */                 \
+    BUFFER(uint, neighbour_counts)    /* [atom][part], in bundles */                              \
+    BUFFER(const real, pair_table)    /* a row for each pair of types */                          \
+    BUFFER(const real, triplet_table) /* a row for each three elements */                         \
+    BUFFER(const real, all_constants) /* for those that do not fit among the arguments */         \
+    BUFFER(real, slopes)              /* [embedding layer][atom]: of the energy by the density */ \
+    BUFFER(double, deposits)          /* [deposit][atom]; zero between ticks */                   \
+    BUFFER(const real4, spline_pieces)                                                            \
+    BUFFER(const double, stage_numbers)                                                           \
+    BUFFER(double, partial_totals) /* [total][search group of threads] */                         \
+    BUFFER(double, atom_values)    /* by atom: all energies, then six virial components each */   \
     BUFFER(struct ExportedPair, exported_pairs)
 
 #ifndef BRISK_KERNEL

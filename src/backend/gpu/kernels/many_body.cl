@@ -85,17 +85,17 @@ FUNCTION uint find_shell(CONTEXT, int layer, GLOBAL const Coordinates* now, uint
     const Coordinates own = now[i];
     uint count = 0;
     for (uint part = 0; part < LANES; ++part) {
-        for (uint quad = 0; quad < neighbour_counts[i * LANES + part]; ++quad) {
-            const uint4 four = list_of(i)[(quad * LANES + part) * search_group];
-            const uint entries[entries_per_quad] = {four.x, four.y, four.z, four.w};
+        for (uint bundle = 0; bundle < neighbour_counts[i * LANES + part]; ++bundle) {
+            const uint4 entries = list_of(i)[(bundle * LANES + part) * search_group];
 #pragma unroll
-            for (int k = 0; k < entries_per_quad; ++k) {
-                const Coordinates other = now[entry_atom(entries[k])];
-                const real r2 = squared_length(separation(own, other, entries[k], constants));
+            for (int k = 0; k < BUNDLE_SIZE; ++k) {
+                const uint entry = bundle_entry(entries, k);
+                const Coordinates other = now[entry_atom(entry)];
+                const real r2 = squared_length(separation(own, other, entry, constants));
                 bool inside;
-                test_leg(PASS, layer, entries[k] != i, r2, type_row(own, other), &inside);
+                test_leg(PASS, layer, entry != i, r2, type_row(own, other), &inside);
                 if (inside && count++ < LEG_ROOM) {
-                    shell->entries[count - 1] = entries[k];
+                    shell->entries[count - 1] = entry;
                 }
             }
         }

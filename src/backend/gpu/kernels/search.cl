@@ -27,7 +27,7 @@ typedef struct {
     float4 probe;  ///< A candidate c is near if c.w + c.xyz . probe.xyz + probe.w < 0.
 
     uint next_batch, waiting_candidates, waiting_batches;  ///< The same in all threads.
-    uint mask_count, bit_count, quad_count;
+    uint mask_count, bit_count, bundle_count;
 } Search;
 
 /// How many bonds apart two atoms are; zero for an ordinary pair.
@@ -52,23 +52,23 @@ FUNCTION uint bonds_apart(CONTEXT, uint4 own, uint4 other) {
 FUNCTION uint classify(CONTEXT, uint atom, uint entry) {
     const uint bonds = HAS_SPECIAL_PAIRS ? bonds_apart(PASS, anchors[atom], anchors[entry_atom(entry)]) : 0;
     const bool stays = bonds == 0 || IMAGE_BITS > 0 || (settings.listed_specials >> bonds & 1);
-    return stays ? entry | bonds << special_shift : atom;
+    return stays ? entry | bonds << BONDS_SHIFT : atom;
 }
 
 /// Appends the waiting bits to the list. It counts on past the capacity, so that the host learns how much is needed.
 FUNCTION void write_entries(CONTEXT, IN_SHARED SearchScratch* scratch, Search* search) {
     const uint candidate_bits = (1u << batch_size) - 1;
-    scratch->masks[search->mask_count][local_id()] = candidate_bits;  // For the rest of the last quad.
+    scratch->masks[search->mask_count][local_id()] = candidate_bits;  // For the rest of the last bundle.
     IN_SHARED const uint* next_mask = &scratch->masks[0][local_id()];
     GLOBAL uint4* list = list_of(search->atom);
     // Volatile, or the compiler puts a branch around each of these loads.
     IN_SHARED const volatile uint* staged_entries = scratch->entries;
     uint mask = 0;
 #pragma unroll 1
-    for (int left = search->bit_count; left > 0; left -= entries_per_quad) {
-        uint entries[entries_per_quad];
+    for (int left = search->bit_count; left > 0; left -= BUNDLE_SIZE) {
+        uint entries[BUNDLE_SIZE];
 #pragma unroll
-        for (int k = 0; k < entries_per_quad; ++k) {
+        for (int k = 0; k < BUNDLE_SIZE; ++k) {
             if ((mask & candidate_bits) == 0) {
                 mask = *next_mask;
                 next_mask += search_group;
@@ -77,9 +77,9 @@ FUNCTION void write_entries(CONTEXT, IN_SHARED SearchScratch* scratch, Search* s
             mask &= mask - 1;
             entries[k] = k < left ? classify(PASS, search->atom, entry) : search->atom;
         }
-        const uint quad = search->quad_count++ * LANES + search->part;
-        if (quad < settings.list_capacity) {
-            list[quad * search_group] = make_uint4(entries[0], entries[1], entries[2], entries[3]);
+        const uint bundle = search->bundle_count++ * LANES + search->part;
+        if (bundle < settings.list_capacity) {
+            list[bundle * search_group] = pack_bundle(entries);
         }
     }
     search->waiting_batches = search->mask_count = search->bit_count = 0;
@@ -205,8 +205,8 @@ KERNEL(search_group) void find_neighbours(CONTEXT) {
             search_run(PASS, &scratch, &search, leader, own, joins, lane_scratch);
         }
         write_entries(PASS, &scratch, &search);
-        neighbour_counts[search.atom * LANES + search.part] = search.quad_count;
-        longest = max(longest, search.quad_count * LANES);
+        neighbour_counts[search.atom * LANES + search.part] = search.bundle_count;
+        longest = max(longest, search.bundle_count * LANES);
     }
 
     longest = max_lanes(longest, search_group);

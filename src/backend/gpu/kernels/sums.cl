@@ -4,6 +4,7 @@
 #define SLOPE_ROOM (EMBEDDING_LAYERS > 0 ? EMBEDDING_LAYERS : 1)
 
 typedef struct {
+    Coordinates coordinates;
     real charge, slope[SLOPE_ROOM];
 } PairAtom;
 

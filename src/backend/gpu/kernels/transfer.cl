@@ -36,12 +36,11 @@ KERNEL(sort_group) void export_pairs(CONTEXT) {
         return;
     }
     GLOBAL const Coordinates* now = coordinates_at(control->last_tick);
-    const uint places = settings.list_capacity * entries_per_quad;
+    const uint places = settings.list_capacity * BUNDLE_SIZE;
     for (uint place = 0; place < places; ++place) {
-        const uint quad = place / entries_per_quad;
-        GLOBAL const uint* entries = (GLOBAL const uint*)(list_of(i) + quad * search_group);
-        const uint entry =
-            quad / LANES < neighbour_counts[i * LANES + quad % LANES] ? entries[place % entries_per_quad] : i;
+        const uint bundle = place / BUNDLE_SIZE;
+        const bool is_used = bundle / LANES < neighbour_counts[i * LANES + bundle % LANES];
+        const uint entry = is_used ? bundle_entry(list_of(i)[bundle * search_group], place % BUNDLE_SIZE) : i;
         const Real3 d = separation(now[i], now[entry_atom(entry)], entry, constants);
         const struct ExportedPair pair = {
             entry != i ? (int)anchors[i].w : -1, (int)anchors[entry_atom(entry)].w, {d.x, d.y, d.z}};
