@@ -43,16 +43,32 @@ double atom_steps_per_batch(BackendKind kind) {
 
 }  // namespace
 
-BackendChoice BackendPool::choose(const System& system, std::int64_t steps) {
-    const std::size_t atoms = system.atom_count();
-    const BackendKind kind = options_.backend == BackendKind::automatic ? fastest_for(atoms, steps) : options_.backend;
+BackendChoice BackendPool::load(const System& system, const State& state, const Protocol& protocol) {
+    if (options_.backend != BackendKind::automatic) {
+        return load_on(options_.backend, system, state, protocol);
+    }
+    try {
+        return load_on(fastest_for(system.atom_count(), protocol.steps), system, state, protocol);
+    } catch (const BackendLimit& limit) {
+        BackendChoice choice = load_on(BackendKind::cpu, system, state, protocol);
+        choice.description += fmt::format(" (not the GPU: {})", limit.what());
+        return choice;
+    }
+}
+
+BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const State& state,
+                                   const Protocol& protocol) {
     std::unique_ptr<Backend>& backend = opened_[kind];
     if (!backend) {
         backend = open(kind);
     }
-    const double batch = atom_steps_per_batch(kind) / static_cast<double>(atoms + 1);
+    const Precision precision =
+        kind == BackendKind::reference ? Precision::full : precision_for(system, protocol.steps);
+    backend->load(system, state, plan_step(system, state, protocol), precision);
+    const double batch = atom_steps_per_batch(kind) / static_cast<double>(system.atom_count() + 1);
     return {.backend = *backend,
-            .precision = kind == BackendKind::reference ? Precision::full : precision_for(system, steps),
+            .description = fmt::format("{}, {} precision", backend->description(),
+                                       precision == Precision::mixed ? "mixed" : "double"),
             .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
             .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))};
 }

@@ -4,18 +4,19 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "engine/options.h"
 #include "plan/backend.h"
 
 namespace brisk {
 
-/// The back end for one run.
+/// The back end for one run, with the system loaded.
 struct BackendChoice {
     Backend& backend;
-    Precision precision;
+    std::string description;  ///< A line for the log.
     int threads;
-    /// Steps between two looks at the clock. It depends on the system alone, so that a run repeats exactly.
+    /// Steps between two looks at the clock. It depends on the system alone, so that it adds no chance.
     std::int64_t steps_per_batch;
 };
 
@@ -24,9 +25,10 @@ class BackendPool {
 public:
     explicit BackendPool(const EngineOptions& options) : options_(options) {}
 
-    BackendChoice choose(const System& system, std::int64_t steps);
+    BackendChoice load(const System& system, const State& state, const Protocol& protocol);
 
 private:
+    BackendChoice load_on(BackendKind kind, const System& system, const State& state, const Protocol& protocol);
     BackendKind fastest_for(std::size_t atoms, std::int64_t steps);
     Precision precision_for(const System& system, std::int64_t steps) const;
     std::unique_ptr<Backend> open(BackendKind kind) const;

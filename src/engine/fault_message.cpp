@@ -43,6 +43,10 @@ std::string describe(const AtomFault& fault, const System& system) {
 }  // namespace
 
 std::string fault_message(const AtomFault& fault, const System& system, const State& start) {
+    if (fault.kind == AtomFault::Kind::out_of_reach) {
+        return fmt::format("step {}: atom {} has drifted too far from the others for a GPU; use the cpu back end",
+                           fault.step, system.ids[fault.atom]);
+    }
     const std::string what = describe(fault, system);
     const bool early = fault.step - start.step <= early_steps;
     return fmt::format("step {}: {}{}. Look for overlapping atoms, wrong coefficients or too long a time step",

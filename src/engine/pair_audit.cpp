@@ -19,7 +19,7 @@ constexpr double same_image_tolerance = 1e-4;
 class PairIndex {
 public:
     PairIndex(const std::vector<ListedPair>& listed, std::size_t atom_count)
-        : starts_(atom_count + 1), pairs_(listed.size()) {
+        : starts_(atom_count + 1), pairs_(listed.size()), is_real_(listed.size()) {
         for (const ListedPair& pair : listed) {
             ++starts_.at(pair.i);
         }
@@ -32,12 +32,28 @@ public:
         }
     }
 
-    std::ptrdiff_t count(std::size_t i, std::size_t j, const Vec3d& separation, double tolerance) const {
+    /// How often this image of j is listed for i. Those entries count as real from now on.
+    int match(std::size_t i, std::size_t j, const Vec3d& separation, double tolerance) {
         const auto [first, last] = std::equal_range(pairs_.data() + starts_[i], pairs_.data() + starts_[i + 1],
                                                     ListedPair{.j = static_cast<std::int32_t>(j)}, by_partner);
-        return std::count_if(first, last, [&](const ListedPair& pair) {
-            return squared_length(pair.separation - separation) < square(tolerance);
-        });
+        int times = 0;
+        for (const ListedPair* pair = first; pair != last; ++pair) {
+            if (squared_length(pair->separation - separation) < square(tolerance)) {
+                is_real_[pair - pairs_.data()] = true;
+                ++times;
+            }
+        }
+        return times;
+    }
+
+    /// An entry that seems closer than `radius` but matched no pair, or null.
+    const ListedPair* find_phantom(double radius) const {
+        for (std::size_t k = 0; k < pairs_.size(); ++k) {
+            if (!is_real_[k] && squared_length(pairs_[k].separation) < square(radius)) {
+                return &pairs_[k];
+            }
+        }
+        return nullptr;
     }
 
 private:
@@ -45,6 +61,7 @@ private:
 
     std::vector<std::size_t> starts_;
     std::vector<ListedPair> pairs_;
+    std::vector<bool> is_real_;
 };
 
 bool is_special(const System& system, std::size_t i, std::size_t j) {
@@ -58,17 +75,24 @@ bool is_special(const System& system, std::size_t i, std::size_t j) {
 std::int64_t audit_pairs(const System& system, const State& state, const std::vector<ListedPair>& listed) {
     const double cutoff = system.force_field.cutoff();
     const double radius = std::sqrt(squared_cutoff(cutoff, Precision::mixed));
-    const PairIndex index(listed, system.atom_count());
+    const double tolerance = same_image_tolerance * cutoff;
+    const auto fail = [&](std::size_t i, std::size_t j, const Vec3d& separation, const std::string& problem) {
+        throw Error(fmt::format("pair audit failed at step {}: atoms {} and {}, {:g} apart, {}", state.step,
+                                system.ids[i], system.ids[j], std::sqrt(squared_length(separation)), problem));
+    };
+
+    PairIndex index(listed, system.atom_count());
     std::int64_t directed_pairs = 0;
     for_each_pair(state.box, state.positions, radius, [&](std::size_t i, std::size_t j, const Vec3d& separation) {
-        const std::ptrdiff_t times = index.count(i, j, separation, same_image_tolerance * cutoff);
+        const int times = index.match(i, j, separation, tolerance);
         if (times > 1 || (times == 0 && !is_special(system, i, j))) {
-            throw Error(fmt::format("pair audit failed at step {}: atoms {} and {}, {:g} apart, are listed {} times",
-                                    state.step, system.ids[i], system.ids[j], std::sqrt(squared_length(separation)),
-                                    times));
+            fail(i, j, separation, fmt::format("are listed {} times", times));
         }
         ++directed_pairs;
     });
+    if (const ListedPair* phantom = index.find_phantom(std::max(radius - tolerance, 0.0))) {
+        fail(phantom->i, phantom->j, phantom->separation, "are only so in the list");
+    }
     return directed_pairs / 2;
 }
 

@@ -25,7 +25,7 @@ struct Stop {
     std::vector<Observer*> observers;
 };
 
-/// One run, from loading to the last frame.
+/// One run, from its first frame to its last.
 class Run {
 public:
     Run(const BackendChoice& choice, const System& system, std::span<Observer* const> observers,
@@ -38,15 +38,13 @@ public:
           listener_(listener),
           audit_(audit) {}
 
-    RunReport execute(State& state, const Protocol& protocol) {
+    /// `clock` has run since the set-up began.
+    RunReport execute(State& state, const Protocol& protocol, Stopwatch clock) {
         const std::int64_t first_step = state.step;
         last_step_ = first_step + protocol.steps;
 
-        Stopwatch clock;
-        backend_.load(system_, state, plan_step(system_, state, protocol), choice_.precision);
         if (listener_.started) {
-            listener_.started(fmt::format("{}, {} precision", backend_.description(),
-                                          choice_.precision == Precision::mixed ? "mixed" : "double"));
+            listener_.started(choice_.description);
         }
         Stop stop = next_stop(first_step, first_step);
         backend_.evaluate(stop.fields);
@@ -162,9 +160,10 @@ Simulation::~Simulation() = default;
 
 RunReport Simulation::run(const System& system, State& state, const Protocol& protocol,
                           std::span<Observer* const> observers, const RunListener& listener) {
-    const BackendChoice choice = backends_->choose(system, protocol.steps);
+    const Stopwatch clock;
     try {
-        return Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol);
+        const BackendChoice choice = backends_->load(system, state, protocol);
+        return Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);
     } catch (const AtomFault& fault) {
         throw Error(fault_message(fault, system, state));
     }

@@ -38,6 +38,7 @@ public:
     enum class Kind {
         non_finite_force,
         runaway,             ///< It moved further than StepPlan::longest_move in one step.
+        out_of_reach,        ///< It has drifted further along an unbounded axis than the back end can follow.
         density_past_table,  ///< Its density is above the end of an EmbeddingLayer's density grid.
     };
 
@@ -47,6 +48,12 @@ public:
     Kind kind;
     std::size_t atom;  ///< In the System's order.
     std::int64_t step;
+};
+
+/// Thrown by `load` for a job that this back end cannot do, though another may.
+class BackendLimit : public Error {
+public:
+    using Error::Error;
 };
 
 /// Runs time steps on one kind of hardware.

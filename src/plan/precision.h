@@ -3,7 +3,7 @@
 namespace brisk {
 
 enum class Precision {
-    mixed,  ///< Pair arithmetic in single precision on relative coordinates; state and sums in double.
+    mixed,  ///< Forces in single precision on relative coordinates; state and sums over atoms in double.
     full,   ///< Double precision throughout.
 };
 

@@ -15,14 +15,17 @@ constexpr double worthwhile_gain = 0.005;
 
 /// The longest move in a step with no forces.
 double fastest_move(const State& state, const StepPlan& plan) {
-    MovingAtom<double> fastest{};
+    double squared_speed = 0;
     for (const Vec3d& velocity : state.velocities) {
-        if (squared_length(velocity) > squared_length(fastest.velocity)) {
-            fastest.velocity = velocity;
-        }
+        squared_speed = std::max(squared_speed, squared_length(velocity));
     }
-    apply_stages(plan.before_forces, ~GroupMask{}, fastest);
-    return std::sqrt(squared_length(fastest.position));
+    double longest = 0;
+    for (const AtomStage& stage : plan.before_forces) {
+        MovingAtom<double> fastest{.velocity = {std::sqrt(squared_speed), 0, 0}};
+        apply_stages(plan.before_forces, stage.atoms, fastest);
+        longest = std::max(longest, std::abs(fastest.position.x));
+    }
+    return longest;
 }
 
 }  // namespace

@@ -40,6 +40,11 @@ TEST_F(PairAudit, FindsARepeatedPair) {
     EXPECT_THAT(audit(), ThrowsMessage<Error>(HasSubstr("listed 2 times")));
 }
 
+TEST_F(PairAudit, FindsAPairThatIsNotThere) {
+    listed.push_back({0, 1, {0.3, 0.2, 0.1}});
+    EXPECT_THAT(audit(), ThrowsMessage<Error>(HasSubstr("only so in the list")));
+}
+
 TEST_F(PairAudit, FindsAWrongImage) {
     listed.front().separation.x += sample.state.box.lengths.x;
     EXPECT_THAT(audit(), ThrowsMessage<Error>(HasSubstr("pair audit failed at step 0")));

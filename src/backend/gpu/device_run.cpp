@@ -132,20 +132,21 @@ Recording& DeviceRun::ending(Output output) {
 }
 
 void DeviceRun::handle_halt() {
-    // Each fault may cause the ones after it. The first two are found at the tick before the halt.
+    // Each fault may cause the ones after it. Those of motion belong to the step that has just begun.
     const std::int64_t last_step = step_ + control_.halt_tick - 1 + control_.is_step;
     for (const auto& [fault, kind] : {std::pair{fault_density, AtomFault::Kind::density_past_table},
                                       {fault_force, AtomFault::Kind::non_finite_force},
-                                      {fault_runaway, AtomFault::Kind::runaway}}) {
+                                      {fault_runaway, AtomFault::Kind::runaway},
+                                      {fault_escape, AtomFault::Kind::out_of_reach}}) {
         if (control_.faulty_atom[fault] != none) {
-            throw AtomFault(kind, control_.faulty_atom[fault], fault == fault_runaway ? last_step + 1 : last_step);
+            throw AtomFault(kind, control_.faulty_atom[fault], fault >= fault_runaway ? last_step + 1 : last_step);
         }
     }
     forget_recordings();
     if (control_.legs_needed > 0) {
         kernels_.make_room_for_legs(std::exchange(control_.legs_needed, 0));
     } else {
-        list_.grow(control_.longest_list);
+        list_.make_room(control_.longest_list);
         control_.stale_tick = control_.tick;
     }
     control_.halt_tick = none;
@@ -157,7 +158,8 @@ Frame DeviceRun::snapshot(Fields wanted) {
     Frame frame{.state = {.step = step_, .box = box_}};
     if (wanted.totals) {
         const double* totals = control_.totals;
-        frame.totals = {totals[0], totals[1], tensor_at(totals + 2), tensor_at(totals + 8)};
+        frame.totals = {totals[total_van_der_waals], totals[total_coulomb], tensor_at(totals + total_virial),
+                        tensor_at(totals + total_kinetic)};
     }
     if (wanted.positions || wanted.velocities) {
         workspace_.device().launch(list_launch("export_atoms", atoms));

@@ -28,6 +28,16 @@ double bulk_neighbours(const State& state, double radius) {
     return density * 4 * std::numbers::pi / 3 * cube(radius);
 }
 
+/// Stands in for the list radius where nothing interacts. It needs no image bits.
+double harmless_radius(const Box& box) {
+    const Vec3d heights = box.heights();
+    double radius = std::max({heights.x, heights.y, heights.z});
+    for (int axis = 0; axis < 3; ++axis) {
+        radius = box.periodic[axis] ? std::min(radius, heights[axis] / 4) : radius;
+    }
+    return radius;
+}
+
 double threads_per_atom(const System& system, const Device& device) {
     return static_cast<double>(device.resident_threads()) / static_cast<double>(system.atom_count() + 1);
 }
@@ -60,7 +70,7 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
       cutoff_(system.force_field.cutoff()),
       threads_per_atom_(threads_per_atom(system, workspace.device())),
       entry_cost_(entry_cost(system.force_field)),
-      radius_without_pairs_(std::min({state.box.heights().x, state.box.heights().y, state.box.heights().z}) / 4),
+      radius_without_pairs_(harmless_radius(state.box)),
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_),
       format_(choose_format(system, space_, threads_per_atom_, bulk_neighbours(state, cutoff_))),
       tuner_(cutoff_, costs(typical_neighbours), state, plan) {
@@ -68,6 +78,9 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
     settings.atom_count = system.atom_count();
     settings.stride = (settings.atom_count / search_group + 1) * search_group;
     settings.geometry = space_.geometry();
+    if (cutoff_ == 0) {
+        std::ranges::fill(settings.geometry.farthest_fraction, std::numeric_limits<double>::infinity());
+    }
     for (const auto& [buffer, words] : {std::pair{Buffer::binned, 4U},
                                         {Buffer::anchors, 4U},
                                         {Buffer::order, 1U},
@@ -75,7 +88,7 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
         workspace_.reserve(buffer, sizeof(unsigned) * words * settings.stride);
     }
     lay_out_cells();
-    reserve_entries(1.1 * bulk_neighbours(state, cutoff_ + skin()) / format_.bundle_size);
+    make_room(1.1 * bulk_neighbours(state, cutoff_ + skin()) / format_.bundle_size);
 }
 
 /// Fitted on an H100. Much of a build is work for each atom, and in small systems waiting for each kernel.
@@ -126,8 +139,6 @@ bool NeighbourList::adapt(const Control& control, std::int64_t steps) {
     return true;
 }
 
-void NeighbourList::grow(unsigned longest_list) { reserve_entries(longest_list); }
-
 void NeighbourList::lay_out_cells() {
     Grid& grid = workspace_.settings.grid;
     if (cutoff_ > 0) {
@@ -144,12 +155,11 @@ void NeighbourList::lay_out_cells() {
     workspace_.reserve(Buffer::chunk_totals, sizeof(unsigned) * (grid.stored_count / grid.cells_per_chunk + 1));
 }
 
-void NeighbourList::reserve_entries(double longest_list) {
+void NeighbourList::make_room(double bundles) {
     Settings& settings = workspace_.settings;
     // A lane reads its first bundle before it knows whether there is one.
-    settings.list_capacity = static_cast<unsigned>(std::min(headroom * longest_list, 1e8)) + format_.lanes + 1;
-    const std::size_t bundles = std::size_t{settings.list_capacity} * settings.stride;
-    workspace_.reserve(Buffer::neighbours, bundle_bytes * bundles);
+    settings.list_capacity = static_cast<unsigned>(std::min(headroom * bundles, 1e8)) + format_.lanes + 1;
+    workspace_.reserve(Buffer::neighbours, std::size_t{settings.list_capacity} * settings.stride * bundle_bytes);
 }
 
 }  // namespace brisk::gpu

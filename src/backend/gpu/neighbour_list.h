@@ -26,14 +26,13 @@ public:
 
     /// Takes note of work done since the last call. Returns whether earlier launches are out of date.
     bool adapt(const Control& control, std::int64_t steps);
-    /// Makes room after an overflow; the list must then be rebuilt.
-    void grow(unsigned longest_list);
+    /// Makes room for lists of this length. They must then be rebuilt.
+    void make_room(double bundles);
 
 private:
     /// `neighbours` counts those inside the cut-off.
     ListCosts costs(double neighbours) const;
     void lay_out_cells();
-    void reserve_entries(double longest_list);
 
     Workspace& workspace_;
     double cutoff_;

@@ -13,8 +13,7 @@ namespace brisk::gpu {
 /// How the kernels see the box: see kernels/geometry.cl. An unbounded axis becomes a very long periodic one.
 class Space {
 public:
-    Space() = default;
-    /// No list may reach further than `longest_radius`.
+    /// No list may reach further than `longest_radius`. Throws BackendLimit.
     Space(const State& state, double longest_radius);
 
     Geometry geometry() const;
@@ -24,14 +23,15 @@ public:
     /// The edges for one unit of the pair kernels' coordinates.
     std::array<double, 6> coordinate_edges(Precision precision) const;
 
-    /// Cells for a list that reaches `radius`. The longest list so far, if any, tells how dense the atoms are.
-    Grid grid(double radius, std::optional<unsigned> longest_list) const;
+    /// Cells for a list that reaches `radius`. `most_neighbours`, once known, tells how dense the atoms are.
+    Grid grid(double radius, std::optional<unsigned> most_neighbours) const;
 
 private:
     Box cell_;
-    Vec3d occupied_{1, 1, 1};  ///< The share of each edge that atoms fill.
-    Vec3i period_exponent_;    ///< The period of coordinates is 2 to this power times the edge.
-    std::size_t atom_count_ = 0;
+    Vec3d occupied_;  ///< The share of each edge that atoms fill.
+    double longest_radius_;
+    Vec3i period_exponent_;  ///< The period of coordinates is 2 to this power times the edge.
+    std::size_t atom_count_;
 };
 
 }  // namespace brisk::gpu

@@ -60,6 +60,13 @@ TEST_P(EveryBackend, TriclinicFluid) {
     check_run(sample, constant_energy(40));
 }
 
+TEST_P(EveryBackend, LongBoxShearedFarBeyondItsHeight) {
+    const Box box{.lengths = {320, 4, 8}, .xy = 160};
+    check_start(make_sample(box, scatter(box, 1500, 0.9, 3)));
+}
+
+TEST_P(EveryBackend, MoreAtomsThanSixteenBitsCount) { check_start(warm_fluid({26, 26, 25}, 1, 0.3)); }
+
 /// The textbook sum for an unshifted crystal at fluid_density.
 void expect_crystal_energy(Simulation& simulation, Sample sample, bool is_mixed) {
     sample.system.force_field.pair_layers = {

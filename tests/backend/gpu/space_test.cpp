@@ -48,6 +48,11 @@ TEST(Space, OnlyShortEdgesNeedImageBits) {
     EXPECT_EQ(Space(state, radius).image_bits(), (Vec3i{3, 0, 1}));
 }
 
+TEST(Space, RefusesAShearThatFloatsCannotResolve) {
+    const State state{.box = {.lengths = {6000, 4, 8}, .xy = 3000}};
+    EXPECT_THAT([&] { Space(state, radius); }, testing::ThrowsMessage<Error>(testing::HasSubstr("sheared")));
+}
+
 TEST(Space, RefusesABoxThatAnchorsCannotResolve) {
     const State state{.box = test::cubic_box(1e12)};
     EXPECT_THAT([&] { Space(state, radius); }, testing::ThrowsMessage<Error>(testing::HasSubstr("radii wide")));

@@ -10,7 +10,7 @@
 #include "backend/gpu/cuda/kernel_cache.h"
 #include "backend/gpu/kernel_files.h"
 #include "backend/gpu/shared_library.h"
-#include "base/error.h"
+#include "plan/backend.h"
 
 namespace brisk::gpu {
 namespace {
@@ -33,6 +33,8 @@ std::vector<std::string> nvrtc_files() {
 
 /// The part of NVRTC that Brisk uses, declared here so that it builds without the toolkit.
 struct Nvrtc {
+    static constexpr int invalid_option = 5;
+
     SharedLibrary library{"the CUDA run-time compiler", nvrtc_files()};
     int (*version)(int*, int*) = library["nvrtcVersion"];
     int (*create)(void**, const char*, const char*, int, const char**, const char**) = library["nvrtcCreateProgram"];
@@ -63,7 +65,11 @@ std::string compile(const std::string& text, const std::vector<const char*>& opt
         throw Error("the CUDA run-time compiler could not start");
     }
     const std::unique_ptr<void*, int (*)(void**)> owner(&program, nvrtc().destroy);
-    if (nvrtc().compile(program, static_cast<int>(options.size()), options.data()) != 0) {
+    const int result = nvrtc().compile(program, static_cast<int>(options.size()), options.data());
+    if (result == Nvrtc::invalid_option) {
+        throw BackendLimit(fmt::format("NVRTC {} does not support this GPU", cuda_compiler_version()));
+    }
+    if (result != 0) {
         throw Error("a CUDA kernel did not compile:\n" + fetch(program, nvrtc().log_size, nvrtc().log));
     }
     return fetch(program, nvrtc().binary_size, nvrtc().binary);

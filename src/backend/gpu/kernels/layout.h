@@ -14,16 +14,16 @@ enum {
     cells_per_scan_thread = 4,
     /// Room for the force kernel's numbers among its arguments, where they cost no load.
     constant_count = 48,
-    /// Van der Waals and Coulomb energy, the virial, and twice the kinetic tensor.
-    total_count = 14,
     /// Force, energy and virial that many-body kernels leave for the step kernel.
     deposit_count = 10,
     /// The top two bits of a special partner say how many bonds apart a special pair is.
     special_shift = 30,
 };
 
+/// Places among the totals. The tensors take six each.
+enum Total { total_van_der_waals, total_coulomb, total_virial, total_kinetic = 8, total_count = 14 };
 enum Stage { stage_idle, stage_sort, stage_search, stage_many_body, stage_step, stage_count };
-enum Fault { fault_force, fault_runaway, fault_density, fault_count };
+enum Fault { fault_density, fault_force, fault_runaway, fault_escape, fault_count };
 
 /// Progress through one batch of steps, kept on the device so that the host can queue work without waiting. A tick
 /// is a force computation, counted from 0 in each batch. A kernel that is not due returns at once. Marks hold a tick,

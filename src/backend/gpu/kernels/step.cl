@@ -34,7 +34,10 @@ FUNCTION void start_step(CONTEXT, MovingAtom atom, uint in_use, uint i, uint ind
     if (squared_length(separation(now, listed, 0, constants)) > allowed) {
         control->stale_tick = tick;
     }
-    if (escaped || !(move_squared <= settings.longest_move_squared)) {
+    if (escaped) {
+        report_fault(PASS, fault_escape, index, tick);
+    }
+    if (!(move_squared <= settings.longest_move_squared)) {
         report_fault(PASS, fault_runaway, index, tick);
     }
 }
@@ -56,6 +59,21 @@ KERNEL(step_group) void start_batch(CONTEXT) {
     }
 }
 #endif
+
+/// Ends a batch: keeps the force for the next one, and gives m v v^T.
+FUNCTION void finish_step(CONTEXT, MovingAtom atom, uint in_use, uint i, size_t index, double mass, double* kinetic) {
+    if (control->is_step) {
+        after_forces(PASS, &atom);
+    }
+    FOR_EACH_AXIS {
+        velocities[state_index(in_use, axis, i)] = atom.velocity[axis];
+        forces[3 * index + axis] = atom.force[axis];
+        kinetic[axis] = mass * atom.velocity[axis] * atom.velocity[axis];
+    }
+    kinetic[3] = mass * atom.velocity[0] * atom.velocity[1];
+    kinetic[4] = mass * atom.velocity[0] * atom.velocity[2];
+    kinetic[5] = mass * atom.velocity[1] * atom.velocity[2];
+}
 
 KERNEL(step_group) void take_step(CONTEXT) {
     DECLARE_LANE_SCRATCH(step_group);
@@ -101,25 +119,16 @@ KERNEL(step_group) void take_step(CONTEXT) {
             after_forces(PASS, &atom);
             start_step(PASS, atom, in_use, i, index, kind.type, tick + 1);
         } else {
-            if (control->is_step) {
-                after_forces(PASS, &atom);
-            }
-            FOR_EACH_AXIS {
-                velocities[state_index(in_use, axis, i)] = atom.velocity[axis];
-                forces[3 * index + axis] = atom.force[axis];
-                totals[8 + axis] = kind.mass * atom.velocity[axis] * atom.velocity[axis];
-            }
-            totals[11] = kind.mass * atom.velocity[0] * atom.velocity[1];
-            totals[12] = kind.mass * atom.velocity[0] * atom.velocity[2];
-            totals[13] = kind.mass * atom.velocity[1] * atom.velocity[2];
+            finish_step(PASS, atom, in_use, i, index, kind.mass, totals + total_kinetic);
         }
     }
 
 #if OUTPUT == 2
-    for (int k = 1; k < 8; ++k) {
-        const double value = sum_lanes(k == 1 ? totals[0] + totals[1] : totals[k], LANES);
+    for (int k = 0; k <= 6; ++k) {
+        const bool is_energy = k == 6;
+        const double value = sum_lanes(is_energy ? sums.van_der_waals + sums.coulomb : sums.virial[k], LANES);
         if (exists && lane == 0) {
-            atom_values[k == 1 ? index : settings.atom_count + 6 * index + k - 2] = value;
+            atom_values[is_energy ? index : settings.atom_count + 6 * index + k] = value;
         }
     }
 #endif

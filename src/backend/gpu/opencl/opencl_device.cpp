@@ -147,7 +147,11 @@ public:
     std::unique_ptr<Memory> allocate(std::size_t bytes) override {
         cl_int result = CL_SUCCESS;
         cl_mem buffer = cl().CreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &result);
-        if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_INVALID_BUFFER_SIZE) {
+        if (result == CL_INVALID_BUFFER_SIZE) {
+            throw Error(fmt::format("this run needs a buffer of {:.2f} GB, which is more than the OpenCL driver allows",
+                                    static_cast<double>(bytes) / 1e9));
+        }
+        if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
             return nullptr;
         }
         check(result, "allocating memory");
