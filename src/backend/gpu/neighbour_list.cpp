@@ -53,8 +53,8 @@ ListFormat choose_format(const System& system, const Space& space, double thread
     const Vec3i image_bits = space.image_bits();
     const unsigned entry_bits = std::bit_width(system.atom_count() | 1) + image_bits.x + image_bits.y + image_bits.z +
                                 (system.special_pairs.empty() ? 0 : 2);
-    // The short parts of a shared list would be mostly padding in large bundles.
-    return {lanes, lanes > 1 ? smallest_bundle : std::min(8 * bundle_bytes / entry_bits, largest_bundle)};
+    // Many short parts of a list would be mostly padding in large bundles.
+    return {lanes, lanes > 2 ? smallest_bundle : std::min(8 * bundle_bytes / entry_bits, largest_bundle)};
 }
 
 /// What a list entry costs in a step, relative to Lennard-Jones. Gathers decide that, not arithmetic.
