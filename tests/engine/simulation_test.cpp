@@ -73,6 +73,11 @@ TEST(Simulation, LengthsInMetresGetDoublePrecision) {
                 ThrowsMessage<Error>(HasSubstr("outside the range of mixed precision")));
 }
 
+TEST(Simulation, RefusesACutOffOfCountlessBoxes) {
+    EXPECT_THAT([] { choice_for(test::make_sample(test::cubic_box(1e-3), {{}}), 0); },
+                ThrowsMessage<Error>(HasSubstr("periodic images")));
+}
+
 TEST(Simulation, RefusesADeviceThatIsNotThere) {
     const EngineOptions options{.backend = BackendKind::cpu, .device = 99};
     EXPECT_THAT(
