@@ -30,7 +30,7 @@ double energy_error(Simulation& simulation, Sample sample, std::int64_t steps, d
     return std::sqrt(sum / 25) / static_cast<double>(sample.system.atom_count());
 }
 
-TEST_P(EveryBackend, TrajectoryFollowsTheReference) {
+TEST_P(EveryPrecision, TrajectoryFollowsTheReference) {
     Sample sample = warm_fluid({5, 5, 5});
     diversify(sample, 3, 1);
     const State start = sample.state;
@@ -51,7 +51,7 @@ TEST_P(EveryBackend, EnergyErrorFallsWithTheSquareOfTheTimeStep) {
     EXPECT_NEAR(coarse / energy_error(unaudited(), sample, 200, 0.5), 4, 0.3);
 }
 
-TEST_P(EveryBackend, EachOutputIsRightAtItsOwnInterval) {
+TEST_P(EveryPrecision, EachOutputIsRightAtItsOwnInterval) {
     Sample sample = warm_fluid({5, 5, 5});
     std::array recorders{Recorder(7, {.totals = true, .positions = true, .velocities = true}),
                          Recorder(11, {.positions = true, .forces = true}),

@@ -17,6 +17,21 @@ Simulation& shared_simulation(const BackendCase& backend, bool audit) {
     return simulations.try_emplace({backend.kind, backend.precision, audit}, options).first->second;
 }
 
+bool is_thorough() { return std::getenv("BRISK_THOROUGH") != nullptr; }
+
+std::vector<BackendCase> backend_cases(bool with_opencl_double) {
+    std::vector<BackendCase> cases{{"reference", BackendKind::reference, Precision::full},
+                                   {"cpu", BackendKind::cpu, Precision::mixed},
+                                   {"cpu", BackendKind::cpu, Precision::full},
+                                   {"cuda", BackendKind::cuda, Precision::mixed},
+                                   {"cuda", BackendKind::cuda, Precision::full},
+                                   {"opencl", BackendKind::opencl, Precision::mixed}};
+    if (with_opencl_double) {
+        cases.push_back({"opencl", BackendKind::opencl, Precision::full});
+    }
+    return cases;
+}
+
 }  // namespace
 
 void EveryBackend::SetUp() {
@@ -28,6 +43,8 @@ void EveryBackend::SetUp() {
         GTEST_SKIP() << hardware.why_none;
     }
 }
+
+bool EveryBackend::spares_kernels() { return GetParam().kind == BackendKind::opencl && !is_thorough(); }
 
 Simulation& EveryBackend::audited() { return shared_simulation(GetParam(), true); }
 
@@ -54,14 +71,8 @@ std::string EveryBackend::failure_of(Sample& sample, const Protocol& protocol) {
     return "the run did not fail";
 }
 
-INSTANTIATE_TEST_SUITE_P(, EveryBackend,
-                         testing::Values(BackendCase{"reference", BackendKind::reference, Precision::full},
-                                         BackendCase{"cpu", BackendKind::cpu, Precision::mixed},
-                                         BackendCase{"cpu", BackendKind::cpu, Precision::full},
-                                         BackendCase{"opencl", BackendKind::opencl, Precision::mixed},
-                                         BackendCase{"opencl", BackendKind::opencl, Precision::full},
-                                         BackendCase{"cuda", BackendKind::cuda, Precision::mixed},
-                                         BackendCase{"cuda", BackendKind::cuda, Precision::full}),
+INSTANTIATE_TEST_SUITE_P(, EveryBackend, testing::ValuesIn(backend_cases(is_thorough())),
                          testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, EveryPrecision, testing::ValuesIn(backend_cases(true)), testing::PrintToStringParamName());
 
 }  // namespace brisk::test

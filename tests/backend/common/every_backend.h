@@ -19,7 +19,8 @@ struct BackendCase {
 };
 
 /// Runs a test on every back end, in each precision. A back end with no device is skipped, unless the environment
-/// variable BRISK_REQUIRE_BACKENDS names it.
+/// variable BRISK_REQUIRE_BACKENDS names it. OpenCL on a processor takes seconds to compile each kernel, so its
+/// double precision is left to EveryPrecision unless BRISK_THOROUGH is set.
 class EveryBackend : public testing::TestWithParam<BackendCase> {
 protected:
     void SetUp() override;
@@ -28,6 +29,9 @@ protected:
     static Simulation& audited();
     /// Takes many steps at a time, as a user's run does.
     static Simulation& unaudited();
+
+    /// Whether to pass over a test that needs many kernels.
+    static bool spares_kernels();
 
     static bool is_mixed() { return GetParam().precision == Precision::mixed; }
 
@@ -40,5 +44,8 @@ protected:
     /// The message of the Error that a run must end in.
     static std::string failure_of(Sample& sample, const Protocol& protocol);
 };
+
+/// The same, with no precision left out.
+class EveryPrecision : public EveryBackend {};
 
 }  // namespace brisk::test

@@ -19,31 +19,30 @@ Sample mixture_with(const std::vector<Potential>& potentials, const Vec3i& cells
     return sample;
 }
 
-TEST_P(EveryBackend, EachPairPotentialAlone) {
-    if (GetParam().kind == BackendKind::opencl) {
-        GTEST_SKIP() << "a kernel for each takes too long to compile; they are tested as layers of one system";
+TEST_P(EveryBackend, EachPotentialAlone) {
+    if (spares_kernels()) {
+        GTEST_SKIP() << "they are tested as layers of one system";
     }
-    for (const Potential& potential : pair_potentials()) {
-        SCOPED_TRACE(potential.name);
-        Sample sample = mixture_with({potential});
-        check_start(sample);
-        check_run(sample, constant_energy(2, 1e-9));
-    }
-}
-
-TEST_P(EveryBackend, AllPairPotentialsAsLayers) { check_start(mixture_with(pair_potentials())); }
-
-TEST_P(EveryBackend, EachManyBodyPotential) {
-    for (const Potential& potential : many_body_potentials()) {
-        SCOPED_TRACE(potential.name);
-        Sample sample = mixture_with({potential});
-        sample.system.special_pairs = {};
-        check_start(sample);
-        check_run(sample, constant_energy(20, 0.002));
+    for (const auto& potentials : {pair_potentials(), many_body_potentials()}) {
+        for (const Potential& potential : potentials) {
+            SCOPED_TRACE(potential.name);
+            Sample sample = mixture_with({potential});
+            check_start(sample);
+            // So short a step brings no pair to a cut-off, where rounding would decide.
+            check_run(sample, constant_energy(2, 1e-9));
+        }
     }
 }
 
-TEST_P(EveryBackend, ManyBodyAndPairLayersInOneCell) {
+TEST_P(EveryPrecision, AllPairPotentialsAsLayers) { check_start(mixture_with(pair_potentials())); }
+
+TEST_P(EveryBackend, AllManyBodyPotentialsInMotion) {
+    Sample sample = mixture_with(many_body_potentials());
+    sample.system.special_pairs = {};
+    check_run(sample, constant_energy(40, 0.002));
+}
+
+TEST_P(EveryPrecision, ManyBodyAndPairLayersInOneCell) {
     std::vector<Potential> potentials = many_body_potentials();
     potentials.push_back(pair_potentials().front());
     check_start(mixture_with(potentials, {1, 2, 2}));

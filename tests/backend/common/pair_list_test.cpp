@@ -24,7 +24,7 @@ std::vector<Vec3d> moved(std::vector<Vec3d> positions, const Vec3d& offset) {
     return positions;
 }
 
-TEST_P(EveryBackend, DropletsCollideAcrossTheBoundary) {
+TEST_P(EveryPrecision, DropletsCollideAcrossTheBoundary) {
     Sample sample = collision(cubic_box(30), droplet({25, 0.3, 15}, 3), droplet({5, 29, 16}, 3), 8);
     EXPECT_GT(check_run(sample, constant_energy(120, 0.004)).audited_pairs, 0);
 }
