@@ -205,6 +205,9 @@ KERNEL(search_group) void find_neighbours(CONTEXT) {
             search_run(PASS, &scratch, &search, leader, own, joins, lane_scratch);
         }
         write_entries(PASS, &scratch, &search);
+        if (search.bundle_count == 0) {  // The step kernel reads the first bundle before the count.
+            list_of(search.atom)[search.part * search_group] = make_uint4(0, 0, 0, 0);
+        }
         neighbour_counts[search.atom * LANES + search.part] = search.bundle_count;
         longest = max(longest, search.bundle_count * LANES);
     }
