@@ -14,6 +14,15 @@ struct EmbeddingOperand {
     enum { density_at_i, density_at_j, r_phi, squared_cutoff };
 };
 
+template <class Real>
+struct EmbeddingJob {
+    std::size_t atom_count;
+    const Real* densities;
+    const Operand<Real>* table;
+    const Quad<Real>* spline_pieces;
+    Real *energies, *slopes;
+};
+
 /// Each lane of a three-body job belongs to one centre atom.
 constexpr int centres_per_job = 16;
 
@@ -51,8 +60,7 @@ struct ManyBodyKernels {
 
     /// What the atoms of each pair lend each other. If the two are equal, so may the streams be.
     void (*densities)(const EmbeddingLayer& layer, const FormulaJob<Real>& job, Real* at_i, Real* at_j);
-    /// A job over atoms: from densities to energies and slopes. Its one parameter is the table.
-    void (*embed)(const EmbeddingLayer& layer, const FormulaJob<Real>& job);
+    void (*embed)(const EmbeddingLayer& layer, const EmbeddingJob<Real>& job);
     void (*embedded_pairs)(const EmbeddingLayer& layer, const FormulaJob<Real>& job, Operand<Real> slope_i,
                            Operand<Real> slope_j);
 

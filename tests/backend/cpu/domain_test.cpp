@@ -113,6 +113,11 @@ TEST(Vacuum, AnAbsurdSpreadIsRefused) {
     EXPECT_THAT([&] { Driver(sample, Precision::mixed); }, testing::ThrowsMessage<Error>(HasSubstr("cut-offs apart")));
 }
 
+TEST(Images, AnAbsurdlySmallBoxIsRefused) {
+    const Sample sample = make_sample(cubic_box(1e-3), {{0, 0, 0}});
+    EXPECT_THAT([&] { Driver(sample, Precision::mixed); }, testing::ThrowsMessage<Error>(HasSubstr("own images")));
+}
+
 TEST(SpecialPairs, TheNearestImageMayChangeBetweenSearches) {
     Sample sample = make_sample(cubic_box(3), {{0.5, 1, 1}, {1.99, 1, 1}});
     link_chains(sample, 2);

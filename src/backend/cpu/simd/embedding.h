@@ -12,10 +12,11 @@ struct EmbeddingSource : Table<StreamPack<Real>> {
     const Operand<Real>* operands;
     std::size_t index;
 
-    EmbeddingSource(const EmbeddingLayer& its_layer, const FormulaJob<Real>& job, std::size_t at)
-        : Table<StreamPack<Real>>(job.spline_pieces), layer(its_layer), operands(job.parameters), index(at) {}
+    EmbeddingSource(const EmbeddingLayer& its_layer, const Operand<Real>* columns, const Quad<Real>* pieces,
+                    std::size_t at)
+        : Table<StreamPack<Real>>(pieces), layer(its_layer), operands(columns), index(at) {}
 
-    /// The choice is made when this is inlined. A job over atoms has the embedding table in first place.
+    /// The choice is made when this is inlined. The table of an EmbeddingJob is its first and only operand.
     StreamPack<Real> load(const PairColumn& column) const {
         const int which = &column == &layer.density_at_j ? EmbeddingOperand::density_at_j
                           : &column == &layer.r_phi      ? EmbeddingOperand::r_phi
@@ -31,7 +32,7 @@ BRISK_KERNEL void densities(const EmbeddingLayer& layer, const FormulaJob<Real>&
     for (std::size_t index = 0; index < job.count; index += P::size) {
         const auto r = distance_from_squared(P::load(job.squared_distances + index));
         const auto in_range = r.squared < load(job.parameters[EmbeddingOperand::squared_cutoff], index);
-        const EmbeddingSource<Real> source(layer, job, index);
+        const EmbeddingSource<Real> source(layer, job.parameters, job.spline_pieces, index);
         zero_unless(in_range, density_at_i(layer, r, source)).store(at_i + index);
         if (at_j != at_i) {
             zero_unless(in_range, density_at_j(layer, r, source)).store(at_j + index);
@@ -40,13 +41,13 @@ BRISK_KERNEL void densities(const EmbeddingLayer& layer, const FormulaJob<Real>&
 }
 
 template <class Real>
-BRISK_KERNEL void embed_atoms(const EmbeddingLayer& layer, const FormulaJob<Real>& job) {
+BRISK_KERNEL void embed_atoms(const EmbeddingLayer& layer, const EmbeddingJob<Real>& job) {
     using P = StreamPack<Real>;
-    for (std::size_t index = 0; index < job.count; index += P::size) {
-        const P density = P::load(job.squared_distances + index);
-        const ValueAndSlope<P> embedding = embed(layer, density, EmbeddingSource<Real>(layer, job, index));
+    for (std::size_t index = 0; index < job.atom_count; index += P::size) {
+        const EmbeddingSource<Real> source(layer, job.table, job.spline_pieces, index);
+        const ValueAndSlope<P> embedding = embed(layer, P::load(job.densities + index), source);
         embedding.value.store(job.energies + index);
-        embedding.slope.store(job.forces_over_r + index);
+        embedding.slope.store(job.slopes + index);
     }
 }
 
@@ -55,7 +56,7 @@ BRISK_KERNEL void embedded_pairs(const EmbeddingLayer& layer, const FormulaJob<R
                                  Operand<Real> slope_j) {
     for_each_pack(job, [&](std::size_t index, const auto& r, const auto& /*so_far*/) {
         return evaluate_embedded_pair(layer, r, load(slope_i, index), load(slope_j, index),
-                                      EmbeddingSource<Real>(layer, job, index));
+                                      EmbeddingSource<Real>(layer, job.parameters, job.spline_pieces, index));
     });
 }
 

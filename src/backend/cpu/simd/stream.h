@@ -11,6 +11,7 @@ constexpr int interleaved_registers = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
 
 template <class Real>
 using StreamPack = Pack<Real, register_lanes<Real> * interleaved_registers>;
+static_assert(StreamPack<float>::size <= stream_padding);
 
 template <class Real>
 HWY_INLINE StreamPack<Real> load(const Operand<Real>& operand, std::size_t index) {
