@@ -20,7 +20,8 @@ endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt)
-    brisk_instruction_set(avx512 -DHWY_COMPILE_ONLY_STATIC ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+    brisk_instruction_set(avx512 -DHWY_COMPILE_ONLY_STATIC ${avx2_flags}
+                          -mavx512f -mavx512cd -mavx512vl -mavx512dq -mavx512bw)
     brisk_instruction_set(avx2 -DHWY_COMPILE_ONLY_STATIC ${avx2_flags})
     brisk_instruction_set(sse4 -DHWY_COMPILE_ONLY_STATIC -msse4.2 -mpopcnt)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

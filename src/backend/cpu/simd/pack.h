@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
 
 /// An entry point of this folder. With everything inlined into it, no function that other folders share is left in an
