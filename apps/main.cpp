@@ -6,6 +6,7 @@
 #include <iostream>
 #include <map>
 
+#include "base/error.h"
 #include "frontend/lammps/command_line.h"
 #include "frontend/lammps/interpreter.h"
 #include "info.h"
@@ -69,14 +70,17 @@ int run(std::vector<std::string> arguments) {
     add_run_options(*lmp, script.engine);
     CLI::App* const info = app.add_subcommand("info", "List the back ends, devices and instruction sets found");
 
-    if (!arguments.empty() && arguments.front() == "lmp") {
-        arguments = lammps::take_lmp_flags(arguments, script);
-    }
     try {
+        if (!arguments.empty() && arguments.front() == "lmp") {
+            arguments = lammps::take_lmp_flags(arguments, script);
+        }
         std::ranges::reverse(arguments);
         app.parse(arguments);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : usage_error;
+    } catch (const Error& error) {
+        std::cerr << "ERROR: " << error.what() << '\n';
+        return usage_error;
     }
 
     if (lmp->parsed()) {

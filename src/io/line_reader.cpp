@@ -29,13 +29,17 @@ LineReader::LineReader(const std::string& path, Syntax syntax) : LineReader(open
 LineReader::LineReader(gzFile_s* file, const std::string& name, Syntax syntax)
     : file_(file, gzclose), name_(name), buffer_(std::size_t{1} << 16), words_(name, syntax) {}
 
-LineReader LineReader::standard_input() { return {gzdopen(dup(STDIN_FILENO), "rb"), "stdin", {}}; }
+LineReader LineReader::standard_input() { return {nullptr, "stdin", {}}; }
 
 bool LineReader::refill() {
-    const int count = gzread(file_.get(), buffer_.data(), buffer_.size());
-    int status = Z_OK;
-    gzerror(file_.get(), &status);
-    if (count < 0 || status != Z_OK) {
+    // zlib waits for a full buffer, which a typed line would never be.
+    const ssize_t count = file_ ? gzread(file_.get(), buffer_.data(), buffer_.size())
+                                : read(STDIN_FILENO, buffer_.data(), buffer_.size());
+    int status = count < 0 ? Z_ERRNO : Z_OK;
+    if (file_) {
+        gzerror(file_.get(), &status);
+    }
+    if (status != Z_OK) {
         throw Error(fmt::format("cannot read \"{}\": {}", name_,
                                 status == Z_ERRNO ? std::strerror(errno) : "its compressed data are damaged"));
     }

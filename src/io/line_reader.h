@@ -35,7 +35,7 @@ private:
     LineReader(gzFile_s* file, const std::string& name, Syntax syntax);
     bool refill();
 
-    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;  ///< None for standard input.
     std::string name_;
     std::vector<char> buffer_;
     std::size_t begin_ = 0, end_ = 0;

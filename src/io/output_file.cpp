@@ -30,7 +30,9 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
         if (exists && access(path_.c_str(), W_OK) != 0) {
             fail();
         }
-        open_beside_target();
+        target_ = exists ? std::filesystem::canonical(path_).string() : path_;
+        temporary_ = fmt::format("{}.{}.partial", target_, getpid());
+        descriptor_ = open(temporary_.c_str(), write_flags | O_TRUNC, default_permissions);
         if (exists) {
             fchmod(descriptor_, old.st_mode);
         }
@@ -46,16 +48,6 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
     if (file_ == nullptr) {
         fail();
     }
-}
-
-void OutputFile::open_beside_target() {
-    std::error_code unresolved;
-    target_ = std::filesystem::weakly_canonical(path_, unresolved);
-    if (unresolved) {
-        target_ = path_;
-    }
-    temporary_ = fmt::format("{}.{}.partial", target_, getpid());
-    descriptor_ = open(temporary_.c_str(), write_flags | O_TRUNC, default_permissions);
 }
 
 OutputFile::~OutputFile() {

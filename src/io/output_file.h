@@ -27,7 +27,6 @@ public:
     void close();
 
 private:
-    void open_beside_target();
     [[noreturn]] void fail() const;
 
     std::string path_;

@@ -17,20 +17,20 @@ def test_version_help_and_info(brisk):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("arguments", "status", "message"),
     [
-        ("", "Usage"),
-        ("lmp -in", "-in needs a value"),
-        ("lmp -partition 2x1", '"-partition"'),
-        ("lmp -in absent", 'cannot open "absent"'),
-        ("lmp --backend abacus", "abacus"),
-        ("lmp --threads 0", "--threads"),
-        ("lmp -echo loud", "-echo takes"),
+        ("", 2, "Usage"),
+        ("lmp -in", 2, "-in needs a value"),
+        ("lmp -partition 2x1", 2, '"-partition"'),
+        ("lmp -in absent", 1, 'cannot open "absent"'),
+        ("lmp --backend abacus", 2, "abacus"),
+        ("lmp --threads 0", 2, "--threads"),
+        ("lmp -echo loud", 2, "-echo takes"),
     ],
 )
-def test_wrong_arguments_are_refused_and_write_nothing(brisk, arguments, message):
+def test_wrong_arguments_are_refused_and_write_nothing(brisk, arguments, status, message):
     result = brisk.call(*arguments.split(), input="")
-    assert result.returncode != 0
+    assert result.returncode == status
     assert message in result.stderr
     assert not list(brisk.folder.iterdir())
 
@@ -50,6 +50,24 @@ def test_a_script_on_standard_input_can_loop(brisk):
     result = brisk.call("lmp", input="variable i loop 3\nlabel top\nprint n$i\nnext i\njump SELF top\nquit 7\nprint no")
     assert result.returncode == 7
     assert result.stdout.splitlines()[1:-1] == ["n1", "n2", "n3"]
+
+
+def test_a_typed_line_is_run_at_once(brisk):
+    ours, theirs = pty.openpty()
+    process = brisk.start("lmp", stdin=theirs)
+    try:
+        os.write(ours, b"quit 7\n")
+        assert process.wait(timeout=60) == 7
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_a_refused_script_spares_the_last_log(brisk):
+    (brisk.folder / "log.lammps").write_text("precious")
+    assert '"python"' in brisk.error("python a")
+    assert (brisk.folder / "log.lammps").read_text() == "precious"
 
 
 def test_screen_log_and_echo(brisk):

@@ -87,3 +87,9 @@ def test_a_file_cut_at_any_line_after_its_counts_is_refused(brisk):
     for kept in range(4, len(lines), 3):
         (brisk.folder / "given").write_text("".join(lines[:kept]))
         assert brisk.error(STYLES + "read_data given").startswith("ERROR: given:")
+
+
+def test_a_repeated_pair_cannot_stand_in_for_a_missing_one(brisk):
+    pairs = "".join(f"{pair} 1 1\n" for pair in ["1 1", "1 2", "1 2", "2 2", "2 3", "3 3"])
+    (brisk.folder / "given").write_text(f"title\n\n3 atom types\n\nPairIJ Coeffs\n\n{pairs}")
+    assert "given:9: PairIJ Coeffs: an earlier line" in brisk.error("pair_style lj/cut 2.5\nread_data given")

@@ -87,3 +87,63 @@ def test_variables_from_files_and_the_environment(brisk, monkeypatch):
 def test_pictures_are_passed_over_with_a_warning(brisk, crystal):
     screen = brisk.run(crystal + "dump 1 all image 1 i.*.ppm type type zoom 2\ndump_modify 1 backcolor white\nrun 1")
     assert screen.count("draws no pictures") == 1
+
+
+@pytest.mark.parametrize("change", ["displace_atoms all random 0.1 0.1 0.1 1", "pair_coeff * * 2 1"])
+def test_an_energy_computed_on_demand_follows_later_changes(brisk, crystal, change):
+    report = '\nprint "@ $(pe:%.9f)"\n'
+    before, after, from_a_run = brisk.printed(crystal + report + change + report + "run 0" + report)
+    assert before != after == from_a_run
+
+
+def test_a_value_computed_on_demand_leaves_those_of_the_last_run_alone(brisk, crystal):
+    script = """
+        compute each all pe/atom
+        compute total all reduce sum c_each
+        run 0
+        pair_coeff * * 2 1
+        print "@ $(c_total/atoms:%.6f) $(pe:%.6f)"
+    """
+    assert brisk.printed(crystal + script) == ["-13.546736 -6.773368"]
+
+
+def test_random_columns_are_drawn_once_and_one_after_the_other(brisk, crystal):
+    script = (
+        "variable r atom random(0,1,5)\nvariable n atom normal(0,1,5)\nwrite_dump all custom d id v_r v_n modify sort 2"
+    )
+    brisk.run(crystal + script)
+    rows = dict(line.split()[:2] for line in (brisk.folder / "d").read_text().splitlines()[9:])
+    assert (rows["1"], rows["2"]) == ("0.990169", "0.587215")  # As LAMMPS draws them.
+    assert list(rows.values()) == sorted(rows.values(), key=float)
+
+
+def test_large_files_do_not_depend_on_the_number_of_threads(brisk, crystal):
+    script = """
+        replicate 6 6 6
+        velocity all create 1 1
+        variable r atom random(0,1,5)
+        write_dump all custom d id element xs yu vz v_r modify sort -5
+        write_data w
+    """
+    written = []
+    for threads in "13":
+        brisk.run(crystal + script, "--threads", threads)
+        written.append([(brisk.folder / name).read_text() for name in "dw"])
+    assert written[0] == written[1]
+    assert written[0][0].count("\n") == 9 + 108 * 6**3
+
+
+def test_a_formula_that_fails_leaves_whole_frames_and_the_newest_file(brisk, crystal):
+    script = "variable v atom 1/(step-2)\ndump 1 all custom 1 d.* v_v\ndump_modify 1 maxfiles 1\nrun 5"
+    assert "has no value" in brisk.error(crystal + script)
+    assert [path.name for path in brisk.folder.glob("d.*")] == ["d.1"]
+
+
+def test_a_data_file_leaves_out_atoms_that_may_be_lost(brisk):
+    brisk.run(ESCAPE + "thermo_modify lost ignore\nrun 210\nwrite_data w")
+    assert brisk.printed('boundary f p p\nread_data w\nprint "@ $(atoms)"') == ["1"]
+
+
+def test_thermo_style_says_when_it_undoes_settings(brisk):
+    screen = brisk.run("thermo_style one\nthermo_modify norm no\nthermo_style multi\nthermo_style one")
+    assert screen.count("WARNING") == screen.count("WARNING: in.test:3: thermo_style undoes") == 1

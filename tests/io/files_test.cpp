@@ -6,6 +6,7 @@
 
 #include "io/line_reader.h"
 #include "io/output_file.h"
+#include "io/write_lines.h"
 
 namespace brisk {
 namespace {
@@ -75,6 +76,19 @@ TEST_F(Files, ReplacingGoesThroughALinkAndKeepsPermissions) {
     write("link", "new\n", Mode::replace);
     EXPECT_THAT(lines_of(target), ElementsAre("new"));
     EXPECT_EQ(fs::status(target).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(Files, LinesKeepTheirOrderOnAnyNumberOfThreads) {
+    for (const auto& [count, threads] : {std::pair(0, 2), {1, 2}, {8192, 2}, {8193, 1}, {50'000, 3}, {50'000, 99}}) {
+        OutputFile file(folder_ / "a", Mode::truncate);
+        write_lines(file, count, threads, [](std::string& text, std::size_t n) { text += std::to_string(n) + '\n'; });
+        file.close();
+        const std::vector<std::string> lines = lines_of(folder_ / "a");
+        ASSERT_EQ(lines.size(), count);
+        for (int line = 0; line < count; ++line) {
+            ASSERT_EQ(lines[line], std::to_string(line));
+        }
+    }
 }
 
 }  // namespace

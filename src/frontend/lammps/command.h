@@ -22,6 +22,8 @@ struct Command {
     StyleWord style;
     /// Refuses unsupported words that are not a style, also before the script starts.
     void (*check)(Words& words) = nullptr;
+    /// False for the commands of the language itself, such as print and variable.
+    bool may_change_system = true;
 };
 
 /// Each file of commands ends in such a table; registry.cpp lists the tables.

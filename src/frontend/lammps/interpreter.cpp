@@ -11,6 +11,7 @@
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/pair/pair_settings.h"
 #include "frontend/lammps/run/fix.h"
+#include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
 #include "frontend/lammps/script/script.h"
@@ -45,10 +46,6 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     for (const auto& [name, values] : options.variables) {
         variables.define_list(name, values);
     }
-    const bool is_typed_in = options.input.empty() && isatty(STDIN_FILENO) != 0;
-    if (!is_typed_in) {
-        check_support(*file);
-    }
     int status = 0;
     try {
         script.run_file(job, file);
@@ -63,11 +60,15 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
 
 int run_script(const ScriptOptions& options) {
     const Stopwatch clock;
-    // The script is opened first, so that a mistyped name does not cost the last job's log.
+    // The script is opened and checked first, so that a mistyped name or a refusal does not cost the last job's log.
     const auto file =
         std::make_shared<ScriptFile>(options.input.empty() ? LineReader::standard_input() : LineReader(options.input));
     if (same_file(options.input, options.log) || same_file(options.input, options.screen)) {
         throw Error(fmt::format("\"{}\" is the script, and would be overwritten by the output", options.input));
+    }
+    const bool is_typed_in = options.input.empty() && isatty(STDIN_FILENO) != 0;
+    if (!is_typed_in) {
+        check_support(*file);
     }
     Console console;
     console.open_screen(options.screen);
@@ -76,9 +77,7 @@ int run_script(const ScriptOptions& options) {
     try {
         console.write(options.banner + '\n');
         const int status = interpret(options, console, file);
-        const auto seconds = static_cast<std::int64_t>(clock.seconds());
-        console.write(
-            fmt::format("Total wall time: {}:{:02}:{:02}\n", seconds / 3600, seconds / 60 % 60, seconds % 60));
+        console.write(fmt::format("Total wall time: {}\n", duration_text(clock.seconds())));
         console.close();
         return status;
     } catch (const Error& error) {

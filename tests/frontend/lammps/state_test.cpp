@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/state/proximity_grid.h"
 #include "frontend/lammps/state/random.h"
 #include "frontend/lammps/state/world.h"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/script/console.h"

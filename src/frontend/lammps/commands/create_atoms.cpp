@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/script/console.h"
 #include "frontend/lammps/script/variables.h"
+#include "frontend/lammps/state/geometry.h"
 #include "frontend/lammps/state/proximity_grid.h"
 #include "frontend/lammps/state/random.h"
 

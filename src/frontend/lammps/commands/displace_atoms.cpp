@@ -1,8 +1,10 @@
 #include <numbers>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/per_atom_values.h"
 #include "frontend/lammps/formula/formula.h"
+#include "frontend/lammps/state/geometry.h"
 #include "frontend/lammps/state/random.h"
 
 namespace brisk::lammps {

@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/script/console.h"
+#include "frontend/lammps/state/geometry.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/state/geometry.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {

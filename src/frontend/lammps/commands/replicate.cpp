@@ -5,6 +5,7 @@
 
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/script/console.h"
+#include "frontend/lammps/state/geometry.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {

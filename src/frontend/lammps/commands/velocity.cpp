@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/per_atom_values.h"
 #include "frontend/lammps/compute/compute.h"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "frontend/lammps/arguments.h"
 
 namespace brisk::lammps {
 namespace {

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/text.h"
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/bonded.h"
 #include "frontend/lammps/pair/pair_settings.h"
@@ -259,15 +260,16 @@ private:
         if (!wants_coefficients(job_.pair.style_name())) {
             return;
         }
-        std::vector<bool> seen(world_.type_count());
+        const std::size_t types = world_.type_count();
+        std::vector<bool> seen;
         for_each_line([&] {
-            const int i = take_atom_type();
-            const int j = has_two_types ? take_atom_type() : i;
-            if (i == j) {
-                mark(seen, i);
-            }
-            job_.pair.set_coefficients(words_, world_, {std::min(i, j), std::min(i, j)},
-                                       {std::max(i, j), std::max(i, j)});
+            const int first = take_atom_type();
+            const int second = has_two_types ? take_atom_type() : first;
+            const int i = std::min(first, second), j = std::max(first, second);
+            job_.pair.set_coefficients(words_, world_, {i, i}, {j, j});
+            // Sized only now that the pair style has accepted this many types.
+            seen.resize(types * types);
+            mark(seen, i * types + j);
         });
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/selection.h"
 #include "frontend/lammps/data/data_sections.h"

@@ -1,144 +1,141 @@
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <algorithm>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/pair/pair_settings.h"
+#include "frontend/lammps/run/lost_atoms.h"
 #include "frontend/lammps/state/world.h"
 #include "io/number_format.h"
-#include "io/output_file.h"
+#include "io/write_lines.h"
 
 namespace brisk::lammps {
 namespace {
 
-/// Writes numbers so that they read back exactly.
+/// Appends numbers so that they read back exactly.
+struct Line {
+    std::string& text;
+
+    void put_whole(std::int64_t value) const {
+        append_integer(text, value);
+        text += ' ';
+    }
+
+    void put(double value) const {
+        append_exact(text, value);
+        text += ' ';
+    }
+
+    void put(const Vec3d& vector) const {
+        put(vector.x);
+        put(vector.y);
+        put(vector.z);
+    }
+};
+
 class DataWriter {
 public:
     DataWriter(const World& world, const std::string& path)
         : world_(world), atoms_(world.atoms), file_(path, OutputFile::Mode::replace) {}
 
     void header() {
-        text_ +=
+        file_.write(
             fmt::format("LAMMPS data file via Brisk write_data, timestep = {}, units = {}\n\n{} atoms\n{} atom types\n",
-                        world_.clock.step, world_.units.name, atoms_.size(), world_.type_count());
+                        world_.clock.step, world_.units.name, atoms_.size(), world_.type_count()));
         for (const BondedTerms& terms : world_.topology.kinds) {
             if (terms.type_count > 0) {
-                text_ += fmt::format("{1} {0}s\n{2} {0} types\n", terms.name, terms.size(), terms.type_count);
+                file_.write(fmt::format("{1} {0}s\n{2} {0} types\n", terms.name, terms.size(), terms.type_count));
             }
         }
         const Domain& domain = world_.domain;
         for (int axis = 0; axis < 3; ++axis) {
-            text_ += fmt::format("\n{1} {2} {0}lo {0}hi", "xyz"[axis], domain.lo[axis], domain.hi[axis]);
+            file_.write(fmt::format("\n{1} {2} {0}lo {0}hi", "xyz"[axis], domain.lo[axis], domain.hi[axis]));
         }
-        text_ += domain.triclinic ? fmt::format("\n{} {} {} xy xz yz\n", domain.xy, domain.xz, domain.yz) : "\n";
+        file_.write(domain.triclinic ? fmt::format("\n{} {} {} xy xz yz\n", domain.xy, domain.xz, domain.yz) : "\n");
     }
 
     void masses() {
         if (std::ranges::count(world_.masses, 0.0) == 0) {
-            section("Masses", world_.masses.size(), [&](std::size_t type) {
-                put_whole(type + 1);
-                put(world_.masses[type]);
+            section("Masses", world_.masses.size(), [&](Line line, std::size_t type) {
+                line.put_whole(type + 1);
+                line.put(world_.masses[type]);
             });
         }
     }
 
     void coefficients(const PairSettings& pair, bool all_pairs) {
         if (const std::string lines = pair.data_lines(world_, all_pairs); !lines.empty()) {
-            text_ += fmt::format("\nPair{} Coeffs # {}\n\n{}", all_pairs ? "IJ" : "", pair.style_name(), lines);
+            file_.write(fmt::format("\nPair{} Coeffs # {}\n\n{}", all_pairs ? "IJ" : "", pair.style_name(), lines));
         }
         for (const BondedTerms& terms : world_.topology.kinds) {
             section(fmt::format("{} Coeffs # {}", terms.title, terms.style), terms.rest_values.size(),
-                    [&](std::size_t type) {
-                        put_whole(type + 1);
+                    [&](Line line, std::size_t type) {
+                        line.put_whole(type + 1);
                         if (terms.has_rest_values()) {
-                            put(terms.rest_values[type]);
+                            line.put(terms.rest_values[type]);
                         }
                     });
         }
     }
 
     void atoms() {
-        section(fmt::format("Atoms # {}", atoms_.style.name), atoms_.size(), [&](std::size_t atom) {
-            put_whole(atoms_.ids[atom]);
+        section(fmt::format("Atoms # {}", atoms_.style.name), atoms_.size(), [&](Line line, std::size_t atom) {
+            line.put_whole(atoms_.ids[atom]);
             if (atoms_.style.is_molecular()) {
-                put_whole(atoms_.molecules[atom]);
+                line.put_whole(atoms_.molecules[atom]);
             }
-            put_whole(atoms_.types[atom] + 1);
+            line.put_whole(atoms_.types[atom] + 1);
             if (atoms_.style.has_charges) {
-                put(atoms_.charges[atom]);
+                line.put(atoms_.charges[atom]);
             }
-            put(atoms_.positions[atom]);
+            line.put(atoms_.positions[atom]);
             for (int axis = 0; axis < 3; ++axis) {
-                put_whole(atoms_.images[atom][axis]);
+                line.put_whole(atoms_.images[atom][axis]);
             }
         });
-        section("Velocities", atoms_.size(), [&](std::size_t atom) {
-            put_whole(atoms_.ids[atom]);
-            put(atoms_.velocities[atom]);
+        section("Velocities", atoms_.size(), [&](Line line, std::size_t atom) {
+            line.put_whole(atoms_.ids[atom]);
+            line.put(atoms_.velocities[atom]);
         });
     }
 
     void topology() {
         for (const BondedTerms& terms : world_.topology.kinds) {
-            section(std::string(terms.title) + 's', terms.size(), [&](std::size_t term) {
-                put_whole(term + 1);
-                put_whole(terms.types[term] + 1);
+            section(std::string(terms.title) + 's', terms.size(), [&](Line line, std::size_t term) {
+                line.put_whole(term + 1);
+                line.put_whole(terms.types[term] + 1);
                 for (const std::int64_t id : terms.atoms_of(term)) {
-                    put_whole(id);
+                    line.put_whole(id);
                 }
             });
         }
     }
 
-    void finish() {
-        file_.write(text_);
-        file_.close();
-    }
+    void finish() { file_.close(); }
 
 private:
-    template <class PutLine>
-    void section(const std::string& heading, std::size_t line_count, const PutLine& put_line) {
-        constexpr std::size_t bytes_per_write = std::size_t{1} << 18;
-        text_ += line_count > 0 ? '\n' + heading + "\n\n" : "";
-        for (std::size_t line = 0; line < line_count; ++line) {
-            put_line(line);
-            text_.back() = '\n';
-            if (text_.size() > bytes_per_write) {
-                file_.write(text_);
-                text_.clear();
-            }
+    template <class FillLine>
+    void section(const std::string& heading, std::size_t line_count, const FillLine& fill_line) {
+        if (line_count > 0) {
+            file_.write('\n' + heading + "\n\n");
         }
-    }
-
-    void put_whole(std::int64_t value) {
-        append_integer(text_, value);
-        text_ += ' ';
-    }
-
-    void put(double value) {
-        append_exact(text_, value);
-        text_ += ' ';
-    }
-
-    void put(const Vec3d& vector) {
-        put(vector.x);
-        put(vector.y);
-        put(vector.z);
+        write_lines(file_, line_count, omp_get_max_threads(), [&](std::string& text, std::size_t index) {
+            fill_line(Line{text}, index);
+            text.back() = '\n';
+        });
     }
 
     const World& world_;
     const Atoms& atoms_;
     OutputFile file_;
-    std::string text_;
 };
 
 void write_data(Job& job, Words& words) {
     World& world = job.world;
     world.require_box();
-    std::string path(words.word("the file's name"));
-    if (const std::size_t star = path.find('*'); star != std::string::npos) {
-        path.replace(star, 1, std::to_string(world.clock.step));
-    }
+    const std::string path = with_step(std::string(words.word("the file's name")), world.clock.step);
     bool with_coefficients = true;
     std::optional<bool> all_pairs;
     while (!words.done()) {
@@ -153,6 +150,10 @@ void write_data(Job& job, Words& words) {
     }
 
     world.settle_atoms();
+    // A run may end with atoms just beyond a fixed face, where read_data would refuse them.
+    if (job.thermo.on_lost_atoms != Thermo::OnLostAtoms::error) {
+        remove_lost_atoms(world, 0);
+    }
     DataWriter writer(world, path);
     writer.header();
     writer.masses();

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "frontend/lammps/state/world.h"
+#include "frontend/lammps/arguments.h"
 
 namespace brisk::lammps {
 namespace {

@@ -71,7 +71,7 @@ struct Dump {
     bool has_heading = true, shows_time = false, shows_units = false;
 
     OutputFile::Mode fresh_file_mode = OutputFile::Mode::truncate;
-    std::shared_ptr<OutputFile> file;
+    std::unique_ptr<OutputFile> file;
     std::deque<std::string> files_written;
     std::optional<std::int64_t> last_step;
 

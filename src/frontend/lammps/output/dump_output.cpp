@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -7,11 +8,10 @@
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/dump.h"
+#include "io/write_lines.h"
 
 namespace brisk::lammps {
 namespace {
-
-constexpr std::size_t bytes_per_write = std::size_t{1} << 18;
 
 Quantity compile_column(Job& job, const std::string& name) {
     Quantity quantity = compile_formula({job, Shape::per_atom}, name == "element" ? "type" : name);
@@ -19,6 +19,15 @@ Quantity compile_column(Job& job, const std::string& name) {
         throw Error(fmt::format("a dump needs per-atom values, and {} has none", name));
     }
     return quantity;
+}
+
+/// A formula may draw random numbers or fail, so it is worked out once, before any of the frame is written.
+Values worked_out(const Values& formula, std::span<const std::uint32_t> atoms, std::size_t atom_count) {
+    std::vector<double> results(atom_count);
+    for (const std::uint32_t atom : atoms) {
+        results[atom] = formula[atom];
+    }
+    return {.size = atom_count, .element = [results = std::move(results)](std::size_t atom) { return results[atom]; }};
 }
 
 class DumpOutput : public Output {
@@ -38,7 +47,7 @@ public:
                                      : dump.column_style.format_of(index, quantity.is_integer);
             const NumberFormat format = own.value_or(NumberFormat(quantity.is_integer ? "%d" : "%g"));
             needs_ |= quantity.needs;
-            columns_.push_back({std::move(quantity), format, is_text});
+            columns_.push_back({std::move(quantity), format, is_text, name.starts_with("v_")});
         }
         compile_filters(job);
     }
@@ -60,15 +69,18 @@ public:
         if (skip_ && skip_->scalar(now) != 0) {
             return;
         }
-        const std::vector<std::uint32_t> atoms = ordered(chosen(now), now);
-        const bool own_file = !dump_.file;
-        if (own_file) {
-            open_for_step(now.step);
+        std::vector<std::uint32_t> atoms = chosen(now);
+        const std::vector<Values> values = column_values(now, atoms);
+        sort(atoms, values, now.world.atoms.ids);
+        const bool has_own_file = !dump_.file;
+        if (has_own_file) {
+            open(path_at(now.step));
         }
-        write_frame(now, atoms);
+        write_frame(now, atoms, values);
         dump_.last_step = now.step;
-        if (own_file) {
+        if (has_own_file) {
             dump_.close();
+            keep_newest_files(path_at(now.step));
         } else if (dump_.flushes) {
             dump_.file->flush();
         }
@@ -79,6 +91,7 @@ private:
         Quantity quantity;
         NumberFormat format;
         bool is_text;
+        bool is_formula;
     };
 
     void compile_filters(Job& job) {
@@ -96,13 +109,12 @@ private:
 
     void open(const std::string& path) {
         dump_.file =
-            std::make_shared<OutputFile>(path, dump_.appends ? OutputFile::Mode::append : dump_.fresh_file_mode);
+            std::make_unique<OutputFile>(path, dump_.appends ? OutputFile::Mode::append : dump_.fresh_file_mode);
     }
 
-    void open_for_step(std::int64_t step) {
-        std::string path = dump_.path;
-        path.replace(path.find('*'), 1, fmt::format("{:0{}}", step, dump_.step_digits));
-        open(path);
+    std::string path_at(std::int64_t step) const { return with_step(dump_.path, step, dump_.step_digits); }
+
+    void keep_newest_files(const std::string& path) {
         if (dump_.most_files > 0 && std::ranges::count(dump_.files_written, path) == 0) {
             dump_.files_written.push_back(path);
             for (; std::ssize(dump_.files_written) > dump_.most_files; dump_.files_written.pop_front()) {
@@ -128,31 +140,36 @@ private:
         return atoms;
     }
 
-    std::vector<std::uint32_t> ordered(std::vector<std::uint32_t> atoms, const Snapshot& now) const {
-        const std::vector<std::int64_t>& ids = now.world.atoms.ids;
-        if (dump_.sort_column == 0 && (!dump_.sorts_by_id || std::ranges::is_sorted(ids))) {
-            return atoms;
+    std::vector<Values> column_values(const Snapshot& now, std::span<const std::uint32_t> atoms) const {
+        std::vector<Values> all;
+        for (const Column& column : columns_) {
+            Values values = column.quantity.evaluate(now);
+            all.push_back(column.is_formula ? worked_out(values, atoms, now.atom_count()) : std::move(values));
         }
-        const Values values =
-            dump_.sorts_by_id ? Values{} : columns_[std::abs(dump_.sort_column) - 1].quantity.evaluate(now);
+        return all;
+    }
+
+    void sort(std::span<std::uint32_t> atoms, std::span<const Values> values, std::span<const std::int64_t> ids) const {
+        if (dump_.sort_column == 0 && (!dump_.sorts_by_id || std::ranges::is_sorted(ids))) {
+            return;
+        }
         std::vector<std::pair<double, std::uint32_t>> keyed;
         keyed.reserve(atoms.size());
         for (const std::uint32_t atom : atoms) {
-            const double key = dump_.sorts_by_id ? static_cast<double>(ids[atom]) : values[atom];
+            const double key =
+                dump_.sorts_by_id ? static_cast<double>(ids[atom]) : values[std::abs(dump_.sort_column) - 1][atom];
             keyed.emplace_back(dump_.sort_column < 0 ? -key : key, atom);
         }
         std::ranges::sort(keyed);
         std::ranges::transform(keyed, atoms.begin(), [](const auto& entry) { return entry.second; });
-        return atoms;
     }
 
-    void write_frame(const Snapshot& now, const std::vector<std::uint32_t>& atoms) const {
-        std::vector<Values> values;
-        for (const Column& column : columns_) {
-            values.push_back(column.quantity.evaluate(now));
+    void write_frame(const Snapshot& now, std::span<const std::uint32_t> atoms, std::span<const Values> values) const {
+        if (dump_.has_heading) {
+            dump_.file->write(dump_.style->heading({dump_, now, atoms.size(), !dump_.last_step}));
         }
-        std::string text = dump_.has_heading ? dump_.style->heading({dump_, now, atoms.size(), !dump_.last_step}) : "";
-        for (const std::uint32_t atom : atoms) {
+        write_lines(*dump_.file, atoms.size(), threads_, [&](std::string& text, std::size_t line) {
+            const std::uint32_t atom = atoms[line];
             for (std::size_t index = 0; index < columns_.size(); ++index) {
                 const Column& column = columns_[index];
                 if (column.is_text) {
@@ -163,15 +180,11 @@ private:
                 text += ' ';
             }
             text.back() = '\n';
-            if (text.size() > bytes_per_write) {
-                dump_.file->write(text);
-                text.clear();
-            }
-        }
-        dump_.file->write(text);
+        });
     }
 
     Dump& dump_;
+    int threads_ = omp_get_max_threads();  ///< Asked here, since the output thread does not inherit the setting.
     Schedule schedule_;
     std::int64_t earliest_;
     std::optional<std::int64_t> extra_step_;
@@ -185,7 +198,7 @@ private:
 }  // namespace
 
 void Dump::close() {
-    if (const std::shared_ptr<OutputFile> open_file = std::move(file)) {
+    if (const std::unique_ptr<OutputFile> open_file = std::move(file)) {
         open_file->close();
     }
 }

@@ -26,6 +26,9 @@ public:
     virtual void end() {}
 };
 
+/// A file's name with the step in place of its first *, if it has one.
+std::string with_step(std::string path, std::int64_t step, int digits = 0);
+
 /// Every so many steps, every so much simulated time, or at the steps that a variable names one after the other.
 struct Interval {
     std::int64_t steps = 0;  ///< Zero for never.

@@ -10,6 +10,11 @@
 
 namespace brisk::lammps {
 
+std::string with_step(std::string path, std::int64_t step, int digits) {
+    const std::size_t star = path.find('*');
+    return star == std::string::npos ? path : path.replace(star, 1, fmt::format("{:0{}}", step, digits));
+}
+
 Interval Interval::take(Words& words, std::int64_t least) {
     if (words.peek().starts_with("v_")) {
         return {.variable = std::string(words.word("the interval"))};

@@ -22,6 +22,7 @@ struct Thermo {
     ColumnStyle style;
     std::optional<bool> normalizes;  ///< By default, only in reduced units.
     bool flushes = false;
+    bool is_modified = false;
     OnLostAtoms on_lost_atoms = OnLostAtoms::error;
     std::string temperature_id = "thermo_temp", pressure_id = "thermo_press";
 };

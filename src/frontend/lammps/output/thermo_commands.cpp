@@ -4,6 +4,7 @@
 #include "frontend/lammps/compute/compute.h"
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/output/thermo_keywords.h"
+#include "frontend/lammps/script/console.h"
 
 namespace brisk::lammps {
 namespace {
@@ -34,6 +35,9 @@ void check_thermo_style(Words& words) {
 }
 
 void thermo_style(Job& job, Words& words) {
+    if (job.thermo.is_modified) {
+        job.console.warn(words.location() + ": thermo_style undoes the thermo_modify settings before it");
+    }
     Thermo fresh{job.thermo.interval};
     const std::string_view style = words.choice("style", {"one", "multi", "yaml", "custom"});
     if (style == "multi") {
@@ -84,22 +88,23 @@ struct Modifier {
 };
 
 constexpr Modifier modifiers[] = {
-    {"colname", [](Job& s, Words& words) { s.thermo.style.take_heading(words, s.thermo.columns); }},
-    {"flush", [](Job& s, Words& words) { s.thermo.flushes = words.yes_no("flush"); }},
-    {"format", [](Job& s, Words& words) { s.thermo.style.take_format(words, s.thermo.columns.size()); }},
+    {"colname", [](Job& job, Words& words) { job.thermo.style.take_heading(words, job.thermo.columns); }},
+    {"flush", [](Job& job, Words& words) { job.thermo.flushes = words.yes_no("flush"); }},
+    {"format", [](Job& job, Words& words) { job.thermo.style.take_format(words, job.thermo.columns.size()); }},
     {"line", take_line},
     {"lost", take_lost},
     {"lost/bond",
      [](Job&, Words& words) {
          words.choice("action", {"error", "warn", "ignore"});
      }},
-    {"norm", [](Job& s, Words& words) { s.thermo.normalizes = words.yes_no("norm"); }},
+    {"norm", [](Job& job, Words& words) { job.thermo.normalizes = words.yes_no("norm"); }},
     {"press", take_pressure},
     {"temp", take_temperature},
     {"warn", [](Job&, Words& words) { words.word("the limit on warnings"); }},
 };
 
 void thermo_modify(Job& job, Words& words) {
+    job.thermo.is_modified = true;
     do {
         words.entry("keyword", modifiers).take(job, words);
     } while (!words.done());

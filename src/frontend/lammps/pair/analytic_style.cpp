@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/pair/mixing.h"
 #include "model/force_field.h"
 #include "model/pair_layer_builder.h"

@@ -1,3 +1,4 @@
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/pair/pair_settings.h"
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/pair/pair_style.h"
 
 namespace brisk {

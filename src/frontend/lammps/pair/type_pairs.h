@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {

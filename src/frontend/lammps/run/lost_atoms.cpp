@@ -23,16 +23,15 @@ void refuse_lost_atoms(const Snapshot& now) {
     if (const auto count = std::count(lost.begin(), lost.end(), true); count > 0) {
         const std::size_t atom = std::find(lost.begin(), lost.end(), true) - lost.begin();
         const Vec3d& at = now.positions[atom];
-        throw Error(
-            fmt::format("Lost atoms: original {} current {}. At step {}, atom {} is at ({:g} {:g} {:g}), beyond a "
-                        "fixed face of the "
-                        "box; enlarge the box, use boundary s or m, or allow this with thermo_modify lost",
-                        lost.size(), lost.size() - count, now.step, now.world.atoms.ids[atom], at.x, at.y, at.z));
+        throw Error(fmt::format(
+            "Lost atoms: original {} current {}. At step {}, atom {} is at ({:g} {:g} {:g}), beyond a "
+            "fixed face of the box; enlarge the box, use boundary s or m, or allow this with thermo_modify lost",
+            lost.size(), lost.size() - count, now.step, now.world.atoms.ids[atom], at.x, at.y, at.z));
     }
 }
 
-std::size_t remove_lost_atoms(World& world, bool at_start_of_run) {
-    const std::vector<bool> lost = find_lost(world.domain, world.atoms.positions, at_start_of_run ? 0 : world.skin / 2);
+std::size_t remove_lost_atoms(World& world, double margin) {
+    const std::vector<bool> lost = find_lost(world.domain, world.atoms.positions, margin);
     const std::size_t count = std::count(lost.begin(), lost.end(), true);
     if (count > 0) {
         world.remove_atoms(lost);

@@ -12,7 +12,7 @@ namespace brisk::lammps {
 /// Throws Error, naming the first lost atom.
 void refuse_lost_atoms(const Snapshot& now);
 
-/// Returns how many there were.
-std::size_t remove_lost_atoms(World& world, bool at_start_of_run);
+/// Removes the atoms further than `margin` beyond a fixed face, and returns how many there were.
+std::size_t remove_lost_atoms(World& world, double margin);
 
 }  // namespace brisk::lammps

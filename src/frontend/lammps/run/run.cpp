@@ -40,7 +40,7 @@ public:
 
     void execute(bool summarizes) {
         world_.settle_atoms();
-        remove_lost(true);
+        remove_lost(0);
         Protocol protocol = make_protocol(job_);
         const std::int64_t steps = window_.last_step - window_.first_step;
         if (protocol.integrators.empty() && steps > 0) {
@@ -56,7 +56,7 @@ public:
                 std::min(window_.last_step - world_.clock.step, removes_lost() ? steps_between_removals : steps);
             accumulate(report, job_.runner.advance(job_, protocol, outputs_, first_output_step, listener()));
             first_output_step = world_.clock.step + 1;
-            remove_lost(false);
+            remove_lost(world_.skin / 2);
         } while (world_.clock.step < window_.last_step);
         window_.final_seconds = report.loop_seconds;
         window_.is_running = false;
@@ -108,9 +108,9 @@ private:
         return world_.domain.has_face(Face::fixed) && job_.thermo.on_lost_atoms != Thermo::OnLostAtoms::error;
     }
 
-    void remove_lost(bool at_start) {
+    void remove_lost(double margin) {
         const std::size_t before = world_.atoms.size();
-        if (removes_lost() && remove_lost_atoms(world_, at_start) > 0 &&
+        if (removes_lost() && remove_lost_atoms(world_, margin) > 0 &&
             job_.thermo.on_lost_atoms == Thermo::OnLostAtoms::warn && !std::exchange(has_warned_, true)) {
             job_.console.warn(fmt::format("Lost atoms: original {} current {}", before, world_.atoms.size()));
         }

@@ -93,12 +93,16 @@ std::string performance_summary(const World& world, std::int64_t steps, const Ru
     return text;
 }
 
+std::string duration_text(double seconds) {
+    const auto whole = static_cast<std::int64_t>(std::min(seconds, 1e15));
+    return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
 std::string progress_line(std::int64_t steps_done, std::int64_t steps, double seconds) {
     const double rate = static_cast<double>(steps_done) / seconds;
-    const auto left = static_cast<std::int64_t>(std::min(static_cast<double>(steps - steps_done) / rate, 1e15));
-    return fmt::format("{} of {} steps ({:.0f}%), {:.4g} steps/s, {}:{:02}:{:02} left", steps_done, steps,
-                       100.0 * static_cast<double>(steps_done) / static_cast<double>(steps), rate, left / 3600,
-                       left / 60 % 60, left % 60);
+    return fmt::format("{} of {} steps ({:.0f}%), {:.4g} steps/s, {} left", steps_done, steps,
+                       100.0 * static_cast<double>(steps_done) / static_cast<double>(steps), rate,
+                       duration_text(static_cast<double>(steps - steps_done) / rate));
 }
 
 }  // namespace brisk::lammps

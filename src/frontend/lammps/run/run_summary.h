@@ -16,6 +16,8 @@ std::string memory_line();
 std::string loop_time_line(const World& world, std::int64_t steps, const RunReport& report);
 /// The Performance line and where the time went.
 std::string performance_summary(const World& world, std::int64_t steps, const RunReport& report);
+/// As hours:minutes:seconds.
+std::string duration_text(double seconds);
 std::string progress_line(std::int64_t steps_done, std::int64_t steps, double seconds);
 
 }  // namespace brisk::lammps

@@ -114,7 +114,7 @@ RunReport Runner::advance(Job& job, const Protocol& protocol, std::span<const st
                           std::int64_t first_output_step, const RunListener& listener) {
     World& world = job.world;
     translate(job);
-    results_ = {};
+    last_run_ = measured_ = {};
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
@@ -123,32 +123,31 @@ RunReport Runner::advance(Job& job, const Protocol& protocol, std::span<const st
     RunReport report = simulation_->run(*system_, LentState(world).state(), protocol, pointers, listener);
     world.clock.step += protocol.steps;
     world.domain.shrink_wrap(world.atoms.positions);
-    results_ = std::move(report.last_frame);
-    results_revision_ = world.atoms.revision;
+    last_run_ = {std::move(report.last_frame), world.atoms.revision};
     return report;
 }
 
-bool Runner::has_results_for(const World& world, Needs needs) const {
-    const auto lacks = [&](Needs part, std::size_t size) { return (needs & part) != 0 && size != world.atoms.size(); };
+bool Runner::Results::meet(Needs needs, const Atoms& atoms) const {
+    const auto lacks = [&](Needs part, std::size_t size) { return (needs & part) != 0 && size != atoms.size(); };
     if ((needs & per_atom_results) == 0) {
-        return (needs & need::potential_sums) == 0 || results_revision_.has_value();
+        return (needs & need::potential_sums) == 0 || atoms_revision.has_value();
     }
-    return results_revision_ == world.atoms.revision && !lacks(need::forces, results_.forces.size()) &&
-           !lacks(need::atom_energies, results_.atom_energies.size()) &&
-           !lacks(need::atom_virials, results_.atom_virials.size());
+    return atoms_revision == atoms.revision && !lacks(need::forces, frame.forces.size()) &&
+           !lacks(need::atom_energies, frame.atom_energies.size()) &&
+           !lacks(need::atom_virials, frame.atom_virials.size());
 }
 
 void Runner::measure(Job& job, Needs needs) {
     World& world = job.world;
     translate(job);
     FrameKeeper keeper(fields_for((needs & per_atom_results) | need::potential_sums | need::forces, world.domain),
-                       results_);
+                       measured_.frame);
     Observer* const observer = &keeper;
     // A copy, since asking for a value must not wrap the atoms.
     State state{world.clock.step, world.domain.box(), world.atoms.positions, world.atoms.images,
                 world.atoms.velocities};
     simulation_->run(*system_, state, {.time_step = world.clock.time_step}, {&observer, 1});
-    results_revision_ = world.atoms.revision;
+    measured_.atoms_revision = world.atoms.revision;
 }
 
 Snapshot Runner::between_runs(Job& job, Needs needs) {
@@ -156,17 +155,18 @@ Snapshot Runner::between_runs(Job& job, Needs needs) {
     if ((needs & need::kinetic_sum) != 0) {
         world.require_masses();
     }
-    if (!has_results_for(world, needs)) {
+    const Atoms& atoms = world.atoms;
+    const bool run_left_them = last_run_.meet(needs, atoms);
+    if (!run_left_them && !measured_.meet(needs, atoms)) {
         measure(job, needs);
     }
-    const Atoms& atoms = world.atoms;
-    return {world, window, results_, world.clock.step, world.domain, atoms.positions, atoms.images, atoms.velocities};
+    const Frame& results = run_left_them ? last_run_.frame : measured_.frame;
+    return {world, window, results, world.clock.step, world.domain, atoms.positions, atoms.images, atoms.velocities};
 }
 
 void Runner::forget() {
     window = {};
-    results_ = {};
-    results_revision_.reset();
+    last_run_ = measured_ = {};
 }
 
 Snapshot snapshot_now(Job& job, Needs needs) { return job.runner.between_runs(job, needs); }

@@ -30,18 +30,25 @@ public:
 
     Snapshot between_runs(Job& job, Needs needs);
     void forget();
+    /// Drops results that were computed on demand. Those of a run stay until the next, as in LAMMPS.
+    void forget_measurements() { measured_ = {}; }
 
     RunWindow window;
 
 private:
+    struct Results {
+        Frame frame;
+        std::optional<std::int64_t> atoms_revision;  ///< Empty while there are none.
+
+        bool meet(Needs needs, const Atoms& atoms) const;
+    };
+
     void translate(Job& job);
-    bool has_results_for(const World& world, Needs needs) const;
     void measure(Job& job, Needs needs);
 
     std::unique_ptr<System> system_;  ///< A back end may look at it until it gets the next.
     std::unique_ptr<Simulation> simulation_;
-    Frame results_;
-    std::optional<std::int64_t> results_revision_;
+    Results last_run_, measured_;
 };
 
 }  // namespace brisk::lammps

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
 
 namespace brisk::lammps {
@@ -43,6 +44,9 @@ void Script::execute(Job& job, const ScriptLine& line) {
     running_.push_back(&line);
     words.blame([&] { command.run(job, words); });
     running_.pop_back();
+    if (command.may_change_system) {
+        job.runner.forget_measurements();
+    }
     words.finish();
 }
 

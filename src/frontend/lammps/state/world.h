@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
-#include "base/words.h"
 #include "frontend/lammps/state/atoms.h"
 #include "frontend/lammps/state/domain.h"
 #include "frontend/lammps/state/lattice.h"
@@ -26,11 +24,6 @@ struct Clock {
     double anchor_time = 0;
 
     double time_at(std::int64_t at) const { return anchor_time + static_cast<double>(at - anchor_step) * time_step; }
-};
-
-/// An inclusive range of types, from zero.
-struct TypeRange {
-    int first, last;
 };
 
 /// The system that a script has built so far.
@@ -66,29 +59,5 @@ struct World {
     /// Also removes their bonded terms. The last atoms fill the holes, which is the order that LAMMPS leaves.
     void remove_atoms(std::vector<bool> doomed);
 };
-
-/// Takes a type from 1 to `count`, and returns it counted from zero.
-int take_type(Words& words, int count, std::string_view what = "the atom type");
-
-using IntegerRange = std::pair<std::int64_t, std::int64_t>;
-/// Reads n, *, *n, n* or m*n, each from `least` to `most`.
-std::optional<IntegerRange> parse_range(std::string_view text, std::int64_t least, std::int64_t most);
-IntegerRange take_range(Words& words, std::string_view what, std::int64_t least, std::int64_t most);
-TypeRange take_types(Words& words, int count, std::string_view what = "the atom type");
-
-/// Takes a number from 0 to 1.
-double take_fraction(Words& words);
-/// Takes x, y or z, and returns 0, 1 or 2.
-int take_axis(Words& words);
-Vec3d take_vector(Words& words, std::string_view what);
-/// Takes a vector and gives it unit length.
-Vec3d take_direction(Words& words);
-/// Takes "lattice" or "box", and returns what lengths along each axis are multiplied by.
-Vec3d take_length_scale(Words& words, const World& world);
-
-/// Turns a vector about a unit axis, by an angle in radians.
-Vec3d rotated(const Vec3d& vector, const Vec3d& axis, double angle);
-
-inline Vec3d scaled(const Vec3d& scale, const Vec3d& v) { return {scale.x * v.x, scale.y * v.y, scale.z * v.z}; }
 
 }  // namespace brisk::lammps
