@@ -42,12 +42,16 @@ TypeRange take_types(Words& words, int count, std::string_view what) {
     return {static_cast<int>(first) - 1, static_cast<int>(last) - 1};
 }
 
-double take_fraction(Words& words) {
-    const double fraction = words.real("the fraction");
+double take_fraction(Words& words, std::string_view what) {
+    const double fraction = words.real(what);
     if (fraction < 0 || fraction > 1) {
-        words.fail("the fraction must be from 0 to 1");
+        words.fail(fmt::format("{} must be from 0 to 1", what));
     }
     return fraction;
+}
+
+std::array<double, 3> take_weights(Words& words) {
+    return {take_fraction(words, "a weight"), take_fraction(words, "a weight"), take_fraction(words, "a weight")};
 }
 
 int take_axis(Words& words) { return words.choice("axis", {"x", "y", "z"})[0] - 'x'; }

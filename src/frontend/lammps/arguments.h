@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -29,7 +30,9 @@ IntegerRange take_range(Words& words, std::string_view what, std::int64_t least,
 TypeRange take_types(Words& words, int count, std::string_view what = "the atom type");
 
 /// Takes a number from 0 to 1.
-double take_fraction(Words& words);
+double take_fraction(Words& words, std::string_view what = "the fraction");
+/// Takes the weights of pairs that are one, two and three bonds apart.
+std::array<double, 3> take_weights(Words& words);
 /// Takes x, y or z, and returns 0, 1 or 2.
 int take_axis(Words& words);
 Vec3d take_vector(Words& words, std::string_view what);

@@ -29,17 +29,6 @@ void coefficients(Job& job, Words& words) {
     take_bonded_coefficients(words, job.world.topology.kinds[Kind]);
 }
 
-std::array<double, 3> take_weights(Words& words) {
-    std::array<double, 3> weights{};
-    for (double& weight : weights) {
-        weight = words.non_negative("a weight");
-        if (weight > 1) {
-            words.fail("a weight must be from 0 to 1");
-        }
-    }
-    return weights;
-}
-
 void special_bonds(Job& job, Words& words) {
     SpecialWeights special;
     do {

@@ -1,12 +1,14 @@
 #include "frontend/lammps/pair/pair_modify.h"
 
+#include "frontend/lammps/arguments.h"
+
 namespace brisk::lammps {
 
 namespace {
 
 void take_special_weights(Words& words, PairOptions& options) {
     const std::string_view which = words.choice("kind of weights", {"lj/coul", "lj", "coul"});
-    const std::array weights{take_fraction(words), take_fraction(words), take_fraction(words)};
+    const std::array weights = take_weights(words);
     if (which != "coul") {
         options.special_van_der_waals = weights;
     }

@@ -114,7 +114,8 @@ RunReport Runner::advance(Job& job, const Protocol& protocol, std::span<const st
                           std::int64_t first_output_step, const RunListener& listener) {
     World& world = job.world;
     translate(job);
-    last_run_ = measured_ = {};
+    last_run_ = {};
+    measured_ = {};
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
@@ -166,7 +167,8 @@ Snapshot Runner::between_runs(Job& job, Needs needs) {
 
 void Runner::forget() {
     window = {};
-    last_run_ = measured_ = {};
+    last_run_ = {};
+    measured_ = {};
 }
 
 Snapshot snapshot_now(Job& job, Needs needs) { return job.runner.between_runs(job, needs); }
