@@ -11,6 +11,7 @@ namespace brisk::gpu {
 struct OpenClLoader {
     SharedLibrary library{"the OpenCL loader", {"libOpenCL.so.1"}};
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator
 #define BRISK_LOAD(name) decltype(&cl##name) name = library["cl" #name]
     BRISK_LOAD(GetPlatformIDs);
     BRISK_LOAD(GetDeviceIDs);
