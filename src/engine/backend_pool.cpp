@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "backend/cpu/cpu_backend.h"
 #include "backend/gpu/gpu_backend.h"
@@ -17,9 +18,25 @@ constexpr double atom_steps_worth_a_gpu = 2e6;
 constexpr std::size_t atoms_worth_a_gpu = 128;
 constexpr double steps_that_setup_costs = 10;
 
-// Outside these cut-offs, as in SI units, the twelfth power of a length leaves the range of a float.
+// Beyond these, as in SI units, the twelfth power of a length leaves the range of a float.
 constexpr double shortest_mixed_cutoff = 0.02;
 constexpr double longest_mixed_cutoff = 200;
+constexpr double smallest_mixed_parameter = 1e-28;
+
+bool fits_float(const ForceField& force_field) {
+    for (const PairLayer& layer : force_field.pair_layers) {
+        for (const PairColumn& column : layer.parameters) {
+            for (const double value : column.values) {
+                if (value != 0 && std::isfinite(value) &&
+                    std::min(std::abs(value), 1 / std::abs(value)) < smallest_mixed_parameter) {
+                    return false;
+                }
+            }
+        }
+    }
+    const double cutoff = force_field.cutoff();
+    return cutoff == 0 || (cutoff > shortest_mixed_cutoff && cutoff < longest_mixed_cutoff);
+}
 
 bool has_gpu(GpuApi api) {
     try {
@@ -85,13 +102,14 @@ BackendKind BackendPool::fastest_for(std::size_t atoms, std::int64_t steps) {
 }
 
 Precision BackendPool::precision_for(const System& system, std::int64_t steps) const {
-    const double cutoff = system.force_field.cutoff();
-    const bool fits_float = cutoff == 0 || (cutoff > shortest_mixed_cutoff && cutoff < longest_mixed_cutoff);
-    if (options_.precision == Precision::mixed && !fits_float) {
-        throw Error(fmt::format("a cut-off of {:g} is outside the range of mixed precision, {:g} to {:g}; use double",
-                                cutoff, shortest_mixed_cutoff, longest_mixed_cutoff));
+    const Precision wanted = options_.precision.value_or(steps > 0 ? Precision::mixed : Precision::full);
+    if (wanted == Precision::full || fits_float(system.force_field)) {
+        return wanted;
     }
-    return options_.precision.value_or(steps > 0 && fits_float ? Precision::mixed : Precision::full);
+    if (options_.precision) {
+        throw Error("in these units the cut-off or a coefficient is outside the range of mixed precision; use double");
+    }
+    return Precision::full;
 }
 
 std::unique_ptr<Backend> BackendPool::open(BackendKind kind) const {

@@ -73,6 +73,13 @@ TEST(Simulation, LengthsInMetresGetDoublePrecision) {
                 ThrowsMessage<Error>(HasSubstr("outside the range of mixed precision")));
 }
 
+TEST(Simulation, ACoefficientTooSmallForAFloatGetsDoublePrecision) {
+    test::Sample argon = test::make_sample(test::cubic_box(0.1), {{0, 0, 0}, {4e-4, 0, 0}});
+    argon.system.force_field.pair_layers = {
+        uniform_layer(LennardJones{}, flatten(LennardJones::prepare(1.65e-6, 3.4e-4)), {.cutoff = 0.025})};
+    EXPECT_THAT(choice_for(argon, 1), HasSubstr("double precision"));
+}
+
 TEST(Simulation, RefusesACutOffOfCountlessBoxes) {
     EXPECT_THAT([] { choice_for(test::make_sample(test::cubic_box(1e-3), {{}}), 0); },
                 ThrowsMessage<Error>(HasSubstr("periodic images")));
