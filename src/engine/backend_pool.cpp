@@ -13,8 +13,9 @@
 namespace brisk {
 namespace {
 
-// Opening a GPU takes about half a second, and a step on it at least a few microseconds.
-constexpr double atom_steps_worth_a_gpu = 2e6;
+// Opening a GPU takes about half a second, starting a run on it a millisecond, and a step a few microseconds.
+constexpr double atom_steps_worth_opening_a_gpu = 2e6;
+constexpr double atom_steps_worth_a_gpu_run = 5e4;
 constexpr std::size_t atoms_worth_a_gpu = 128;
 constexpr double steps_that_setup_costs = 10;
 
@@ -91,8 +92,10 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
 }
 
 BackendKind BackendPool::fastest_for(std::size_t atoms, std::int64_t steps) {
-    atom_steps_so_far_ += static_cast<double>(atoms) * (static_cast<double>(steps) + steps_that_setup_costs);
-    if (atoms < atoms_worth_a_gpu || atom_steps_so_far_ < atom_steps_worth_a_gpu) {
+    const double atom_steps = static_cast<double>(atoms) * (static_cast<double>(steps) + steps_that_setup_costs);
+    atom_steps_so_far_ += atom_steps;
+    if (atoms < atoms_worth_a_gpu || atom_steps < atom_steps_worth_a_gpu_run ||
+        atom_steps_so_far_ < atom_steps_worth_opening_a_gpu) {
         return BackendKind::cpu;
     }
     if (!best_hardware_) {

@@ -19,7 +19,7 @@ constexpr double anchor_unit = 0x1p-32;
 
 /// A period must exceed two list radii, and this much more for the rounding that the search allows for.
 constexpr double rounding_room = 0.1;
-constexpr std::size_t sampled_atoms = 4096;
+constexpr std::size_t sampled_atoms = 512;
 
 constexpr double atoms_per_cell = 2;
 constexpr double first_cells_per_radius = 8;
