@@ -54,9 +54,9 @@ BackendKind best_hardware() {
     return has_gpu(GpuApi::opencl) ? BackendKind::opencl : BackendKind::cpu;
 }
 
-/// About a tenth of a second's work.
+/// A fraction of a second's work.
 double atom_steps_per_batch(BackendKind kind) {
-    return kind == BackendKind::reference ? 2e4 : kind == BackendKind::cpu ? 4e6 : 4e8;
+    return kind == BackendKind::reference ? 2e4 : kind == BackendKind::cpu ? 4e6 : 2e9;
 }
 
 }  // namespace
