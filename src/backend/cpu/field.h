@@ -47,7 +47,7 @@ public:
 
 private:
     static constexpr std::size_t padding = stream_padding / cluster_size;
-    static constexpr auto add = [](Quad<Real> a, Quad<Real> b) {
+    static constexpr auto add = [](const Quad<Real>& a, const Quad<Real>& b) {
         return Quad<Real>{{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]}};
     };
 
