@@ -12,7 +12,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-missing-braces -fno-math-errno
                     $<$<BOOL:${BRISK_WERROR}>:-Werror>)
 
 find_package(fmt REQUIRED)
