@@ -191,11 +191,13 @@ BRISK_KERNEL void three_body(const ThreeBodyJob<Real>& job) {
     // With emulated vectors a second variant takes longer to compile than it is worth.
     constexpr bool has_force_variant = HWY_TARGET != HWY_EMU128;
     for (std::size_t lane = 0; lane < centres_per_job; lane += SumPack<Real>::size) {
-        if (!has_force_variant || job.wanted.needs_energy()) {
-            Centres<Real, Form, false>(job, lane).compute();
-        } else {
-            Centres<Real, Form, has_force_variant>(job, lane).compute();
+        if constexpr (has_force_variant) {
+            if (!job.wanted.needs_energy()) {
+                Centres<Real, Form, true>(job, lane).compute();
+                continue;
+            }
         }
+        Centres<Real, Form, false>(job, lane).compute();
     }
 }
 
