@@ -18,20 +18,6 @@ namespace {
 constexpr double seconds_between_progress_calls = 0.2;
 constexpr Fields last_frame_fields{.totals = true, .positions = true, .velocities = true, .forces = true};
 
-constexpr double most_periodic_images = 1e6;
-
-/// A slip in a cut-off or a unit would otherwise keep any back end searching for days.
-void check_image_count(const Box& box, double cutoff) {
-    double images = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-        images *= box.periodic[axis] ? 1 + 2 * cutoff / box.heights()[axis] : 1;
-    }
-    if (images > most_periodic_images) {
-        throw Error(fmt::format("the cut-off, {:g}, reaches {:.2g} periodic images of the box; the limit is {:g}",
-                                cutoff, images, most_periodic_images));
-    }
-}
-
 /// A step at which the back end hands control back.
 struct Stop {
     std::int64_t step;
@@ -175,7 +161,6 @@ Simulation::~Simulation() = default;
 RunReport Simulation::run(const System& system, State& state, const Protocol& protocol,
                           std::span<Observer* const> observers, const RunListener& listener) {
     const Stopwatch clock;
-    check_image_count(state.box, system.force_field.cutoff());
     try {
         const BackendChoice choice = backends_->load(system, state, protocol);
         return Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);

@@ -24,6 +24,7 @@ struct StepPlan {
     double longest_move = 0;
 };
 
+/// Throws Error if the cut-off spans more periodic images than any back end could search.
 StepPlan plan_step(const System& system, const State& state, const Protocol& protocol);
 
 inline void apply_stages(std::span<const AtomStage> stages, GroupMask groups, MovingAtom<double>& atom) {

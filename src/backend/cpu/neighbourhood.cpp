@@ -11,16 +11,6 @@ Quad<T> shifted(const Quad<T>& values, T shift) {
     return {{values[0] + shift, values[1] + shift, values[2] + shift, values[3] + shift}};
 }
 
-void refuse_too_many_images(const Box& box, double cutoff) {
-    double images = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-        images *= box.periodic[axis] ? 1 + 2 * cutoff / box.lengths[axis] : 1;
-    }
-    if (images > 1e6) {
-        throw Error("the box is so small that an atom would have over a million of its own images within the cut-off");
-    }
-}
-
 double approach(const LongestMoves& moves) { return std::sqrt(moves.first) + std::sqrt(moves.second); }
 
 }  // namespace
@@ -38,7 +28,6 @@ Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, con
       domains_(team.size()) {
     slots_.reset(system.special_pairs.empty() ? 0 : atoms_.count);
     if (cutoff_ > 0 && atoms_.count > 0) {
-        refuse_too_many_images(state.box, cutoff_);
         grid_.emplace(team, atoms_, cutoff_);
         schedule_ = ListSchedule(cutoff_, grid_->column_width(), state, plan);
         search();
