@@ -1,5 +1,6 @@
 #include "base/box.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace brisk {
@@ -31,6 +32,23 @@ Vec3d Box::nearest_image(const Vec3d& separation) const {
         shift[axis] = periodic[axis] ? std::nearbyint(shift[axis]) : 0;
     }
     return separation - span(shift);
+}
+
+Vec3d Box::shortest_image(const Vec3d& separation) const {
+    const Vec3d nearest = nearest_image(separation);
+    if (!is_tilted()) {
+        return nearest;
+    }
+    // No other image can beat one that is under half of the least diagonal element.
+    const double least = std::min({lengths.x, lengths.y, lengths.z});
+    Vec3d shortest = nearest;
+    for (int index = 0; index < 27 && 4 * squared_length(shortest) > least * least; ++index) {
+        const Vec3i image{(index % 3 - 1) * periodic[0], (index / 3 % 3 - 1) * periodic[1],
+                          (index / 9 - 1) * periodic[2]};
+        const Vec3d other = unwrapped(nearest, image);
+        shortest = squared_length(other) < squared_length(shortest) ? other : shortest;
+    }
+    return shortest;
 }
 
 }  // namespace brisk

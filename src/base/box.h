@@ -45,6 +45,9 @@ struct Box {
     /// The image of a separation that spans at most half of each periodic edge.
     Vec3d nearest_image(const Vec3d& separation) const;
 
+    /// The shortest of all images. Unlike nearest_image it holds for long separations in tilted boxes too.
+    Vec3d shortest_image(const Vec3d& separation) const;
+
     bool operator==(const Box&) const = default;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <vector>
 
 #include "base/tensor.h"
@@ -7,7 +8,7 @@
 
 namespace brisk {
 
-/// The parts of a Frame that someone wants. Step and box always come.
+/// The parts of a Frame that someone wants. Step, box and coupling variables always come.
 struct Fields {
     bool totals = false;
     bool positions = false;  ///< Wrapped into the box, with images.
@@ -24,15 +25,34 @@ struct Fields {
     }
 };
 
+/// An energy with its electrostatic part set aside.
+struct SplitEnergy {
+    double other = 0;
+    double coulomb = 0;
+};
+
 /// Sums over all atoms. The pressure tensor is (twice_kinetic + virial) / volume.
 struct Totals {
     double van_der_waals = 0;  ///< With many-body terms and `tail_correction`.
-    double coulomb = 0;
-    Tensor virial;         ///< Sum of r f^T.
-    Tensor twice_kinetic;  ///< Sum of m v v^T.
+    double coulomb = 0;        ///< Without the meshes.
+    Tensor virial;             ///< Sum of r f^T, constraint forces included.
+    Tensor twice_kinetic;      ///< Sum of m v v^T.
     double tail_correction = 0;
+    double tail_virial = 0;           ///< Its part of each diagonal element of `virial`.
+    std::vector<SplitEnergy> listed;  ///< For each of System::listed_terms.
+    std::vector<double> meshes;       ///< For each of System::meshes.
+    /// Parts of `van_der_waals` and `coulomb`, at a * energy_group_count + b for groups a <= b. Others are zero.
+    std::vector<SplitEnergy> group_pairs;
+    std::vector<double> twice_kinetic_by_bath;
+    double coupling_energy = 0;  ///< What thermostat and barostat add to the total energy to make a conserved one.
 
-    double potential_energy() const { return van_der_waals + coulomb; }
+    double potential_energy() const {
+        double sum = van_der_waals + coulomb;
+        for (const SplitEnergy& energy : listed) {
+            sum += energy.other + energy.coulomb;
+        }
+        return std::accumulate(meshes.begin(), meshes.end(), sum);
+    }
     double kinetic_energy() const { return twice_kinetic.trace() / 2; }
 };
 

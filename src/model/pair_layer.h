@@ -28,6 +28,8 @@ struct PairLayer {
     PairColumn cutoff;
     std::array<double, 3> special_scale{};  ///< Weights of 1-2, 1-3 and 1-4 pairs.
 
+    /// Leaves special pairs out even if the form is screened. What they do feel is then among the listed terms.
+    bool omits_special_pairs = false;
     // ConstantTerms adds these; the back ends leave them out.
     bool has_tail_correction = false;  ///< The unmodified form beyond the cut-off, for a uniform fluid.
     bool has_self_energy = false;      ///< Half of what a charge would have as an excluded pair with itself.
@@ -36,7 +38,7 @@ struct PairLayer {
         return std::visit([]<class Form>(Form) { return CoulombForm<Form>; }, form);
     }
     bool acts_on_excluded_pairs() const {
-        return std::visit([]<class Form>(Form) { return ScreenedForm<Form>; }, form);
+        return !omits_special_pairs && std::visit([]<class Form>(Form) { return ScreenedForm<Form>; }, form);
     }
 };
 
@@ -61,7 +63,8 @@ PairTerm<Real> evaluate_layer(const PairLayer& layer, const Distance<Real>& r, c
             *layer.modifier);
     }
     if (special_scale) {
-        term = std::visit([&]<class Form>(Form) { return scale_special<Form>(term, r, *special_scale); }, layer.form);
+        term = layer.acts_on_excluded_pairs() ? scale_special<true>(term, r, *special_scale)
+                                              : scale_special<false>(term, r, *special_scale);
     }
     return term;
 }

@@ -14,6 +14,8 @@ struct State {
     std::vector<Vec3d> positions;
     std::vector<Vec3i> images;
     std::vector<Vec3d> velocities;
+    /// What thermostat and barostat remember, in the order that the plan gives. Empty stands for a fresh start.
+    std::vector<double> coupling;
 };
 
 }  // namespace brisk

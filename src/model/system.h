@@ -6,6 +6,9 @@
 #include <vector>
 
 #include "model/force_field.h"
+#include "model/listed_terms.h"
+#include "model/mesh.h"
+#include "model/virtual_sites.h"
 
 // The model takes any coherent units: those in which kinetic energy is m v^2 / 2 with no factor.
 
@@ -33,15 +36,27 @@ struct SpecialPairs {
     }
 };
 
+/// Holds two atoms at a distance.
+struct Constraint {
+    std::int32_t first, second;
+    double length;
+};
+
 /// What stays the same during a run. Vectors have one entry an atom.
 struct System {
     std::vector<std::int64_t> ids;    ///< The user's names for the atoms, for messages.
     std::vector<std::int32_t> types;  ///< From zero.
-    std::vector<double> masses;
-    std::vector<double> charges;  ///< May be empty if no layer acts on charges.
+    std::vector<double> masses;       ///< Zero for virtual sites.
+    std::vector<double> charges;      ///< May be empty if no layer acts on charges.
     std::vector<GroupMask> groups;
     SpecialPairs special_pairs;
     ForceField force_field;
+    std::vector<ListedTerms> listed_terms;
+    std::vector<Mesh> meshes;
+    std::vector<Constraint> constraints;
+    std::vector<SiteLevel> virtual_sites;
+    int energy_group_count = 0;               ///< Pair energies are also summed for each pair of these groups.
+    std::vector<std::uint8_t> energy_groups;  ///< Empty if there are none.
 
     std::size_t atom_count() const { return types.size(); }
 };

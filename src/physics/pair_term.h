@@ -66,9 +66,9 @@ PairTerm<Real> evaluate_form(const Distance<Real>& r, const typename Form::templ
 }
 
 /// The term of a 1-2, 1-3 or 1-4 pair. A screened form loses the bare 1/r instead of being multiplied.
-template <class Form, class Real>
+template <bool IsScreened, class Real>
 PairTerm<Real> scale_special(const PairTerm<Real>& term, const Distance<Real>& r, const Real& scale) {
-    if constexpr (ScreenedForm<Form>) {
+    if constexpr (IsScreened) {
         const Real removed = (1.0 - scale) * r.inverse;
         return {term.energy - removed, term.force_over_r - removed * r.inverse_squared};
     } else {

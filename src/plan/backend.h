@@ -40,6 +40,7 @@ public:
         runaway,             ///< It moved further than StepPlan::longest_move in one step.
         out_of_reach,        ///< It has drifted further along an unbounded axis than the back end can follow.
         density_past_table,  ///< Its density is above the end of an EmbeddingLayer's density grid.
+        constraint_failed,   ///< One of its constraints could not be met.
     };
 
     AtomFault(Kind what_happened, std::size_t atom_index, std::int64_t at_step)
@@ -66,6 +67,9 @@ public:
 
     /// Starts over with a new system. Positions may lie outside the box. `system` must live until the next `load`.
     virtual void load(const System& system, const State& state, const StepPlan& plan, Precision precision) = 0;
+
+    /// Does what `load` would with the last system and plan and this state, but faster. False if it cannot.
+    virtual bool try_reload(const State& /*state*/) { return false; }
 
     /// Computes forces at the present positions, and whatever else `wanted` needs. Follows each `load`.
     virtual void evaluate(Fields wanted) = 0;

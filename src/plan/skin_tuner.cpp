@@ -20,7 +20,7 @@ double fastest_move(const State& state, const StepPlan& plan) {
         squared_speed = std::max(squared_speed, squared_length(velocity));
     }
     double longest = 0;
-    for (const AtomStage& stage : plan.before_forces) {
+    for (const Stage& stage : plan.before_forces) {
         MovingAtom<double> fastest{.velocity = {std::sqrt(squared_speed), 0, 0}};
         apply_stages(plan.before_forces, stage.atoms, fastest);
         longest = std::max(longest, std::abs(fastest.position.x));

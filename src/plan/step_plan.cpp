@@ -30,7 +30,7 @@ StepPlan plan_step(const System& system, const State& state, const Protocol& pro
     const double cutoff = system.force_field.cutoff();
     check_image_count(state.box, cutoff);
 
-    StepPlan plan;
+    StepPlan plan{.protocol = protocol};
     for (const VelocityVerlet& integrator : protocol.integrators) {
         plan.before_forces.push_back({integrator.atoms, Kick{protocol.time_step / 2}});
         plan.before_forces.push_back({integrator.atoms, Drift{protocol.time_step}});

@@ -12,7 +12,7 @@
 // The loops that are compiled once for each instruction set. They work on plain arrays that the caller owns.
 
 namespace brisk {
-struct AtomStage;
+struct Stage;
 }
 
 namespace brisk::cpu {
@@ -42,7 +42,7 @@ struct Placement {
 template <class Real>
 struct MotionJob : Placement<Real> {
     const Quad<Real>* forces;  ///< Three for each cluster.
-    const AtomStage* stages;
+    const Stage* stages;
     std::size_t stage_count;
     double longest_move;
     const Coordinates<Real>* at_search;

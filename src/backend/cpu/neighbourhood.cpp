@@ -41,7 +41,7 @@ Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, con
 }
 
 template <class Real>
-MotionResult Neighbourhood<Real>::move(int domain, std::span<const AtomStage> stages, double longest_move,
+MotionResult Neighbourhood<Real>::move(int domain, std::span<const Stage> stages, double longest_move,
                                        const Quad<Real>* forces) {
     const Domain& own = domains_[domain];
     return kernels_.motion.move({placement(domain), forces, stages.data(), stages.size(), longest_move,

@@ -26,7 +26,7 @@ public:
     Geometry<Real> geometry(int domain) const { return encoding_.geometry(domains_[domain].coordinates.data()); }
 
     /// Applies stages to a domain's atoms.
-    MotionResult move(int domain, std::span<const AtomStage> stages, double longest_move, const Quad<Real>* forces);
+    MotionResult move(int domain, std::span<const Stage> stages, double longest_move, const Quad<Real>* forces);
 
     /// Takes in a step's moves, one for each domain. Returns whether `search` must follow.
     bool note_step(std::span<const MotionResult> moves);

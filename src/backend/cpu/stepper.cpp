@@ -70,7 +70,7 @@ public:
     }
 
 private:
-    void move(std::span<const AtomStage> stages) {
+    void move(std::span<const Stage> stages) {
         team_.for_each_domain([&](int domain) {
             const Quad<Real>* forces = has_new_forces_ ? forces_->finish(domain) : forces_->site().forces.at(domain);
             moves_[domain] = neighbourhood_->move(domain, stages, plan_.longest_move, forces);
@@ -106,7 +106,7 @@ private:
 
     Team team_;
     StepPlan plan_;
-    std::vector<AtomStage> between_forces_;  ///< The end of one step and the start of the next, for a single pass.
+    std::vector<Stage> between_forces_;  ///< The end of one step and the start of the next, for a single pass.
     std::int64_t step_;
     std::optional<Neighbourhood<Real>> neighbourhood_;
     std::optional<Forces<Real>> forces_;

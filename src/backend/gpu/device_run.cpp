@@ -158,8 +158,10 @@ Frame DeviceRun::snapshot(Fields wanted) {
     Frame frame{.state = {.step = step_, .box = box_}};
     if (wanted.totals) {
         const double* totals = control_.totals;
-        frame.totals = {totals[total_van_der_waals], totals[total_coulomb], tensor_at(totals + total_virial),
-                        tensor_at(totals + total_kinetic)};
+        frame.totals = {.van_der_waals = totals[total_van_der_waals],
+                        .coulomb = totals[total_coulomb],
+                        .virial = tensor_at(totals + total_virial),
+                        .twice_kinetic = tensor_at(totals + total_kinetic)};
     }
     if (wanted.positions || wanted.velocities) {
         workspace_.device().launch(list_launch("export_atoms", atoms));

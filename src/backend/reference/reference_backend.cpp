@@ -73,7 +73,7 @@ public:
     }
 
 private:
-    void move_atoms(std::span<const AtomStage> stages) {
+    void move_atoms(std::span<const Stage> stages) {
         for (std::size_t i = 0; i < system_->atom_count(); ++i) {
             MovingAtom<double> atom{state_.positions[i], state_.velocities[i], forces_.on_atom[i],
                                     1 / system_->masses[i]};

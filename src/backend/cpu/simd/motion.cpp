@@ -26,17 +26,13 @@ Vec3<Doubles> select_vector(const Doubles::Flags& condition, const Vec3<Doubles>
     return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z)};
 }
 
-void apply_stage(const AtomStage& stage, const QuadPack<std::int32_t>& groups, MovingAtom<Doubles>& atoms) {
+void apply_to_members(const Stage& stage, const QuadPack<std::int32_t>& groups, MovingAtom<Doubles>& atoms) {
     const auto is_member = convert<double>(groups & QuadPack<std::int32_t>::broadcast(stage.atoms)) != 0.0;
-    std::visit(
-        [&](const auto& operation) {
-            MovingAtom<Doubles> changed = atoms;
-            operation.apply(changed);
-            atoms.position = select_vector(is_member, changed.position, atoms.position);
-            atoms.velocity = select_vector(is_member, changed.velocity, atoms.velocity);
-            atoms.force = select_vector(is_member, changed.force, atoms.force);
-        },
-        stage.operation);
+    MovingAtom<Doubles> changed = atoms;
+    apply_stage(stage, changed);
+    atoms.position = select_vector(is_member, changed.position, atoms.position);
+    atoms.velocity = select_vector(is_member, changed.velocity, atoms.velocity);
+    atoms.force = select_vector(is_member, changed.force, atoms.force);
 }
 
 template <class Real>
@@ -135,7 +131,7 @@ BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
 
         const auto groups = reinterpret<std::int32_t>(QuadPack<std::uint32_t>::load(cluster.groups.lane));
         for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
-            apply_stage(job.stages[stage], groups, atoms);
+            apply_to_members(job.stages[stage], groups, atoms);
         }
         store(atoms.position, cluster.position);
         store(atoms.velocity, cluster.velocity);

@@ -20,16 +20,10 @@ BRISK_KERNEL void modify(const FormulaJob<Real>& job) {
     });
 }
 
-/// All that scale_special needs to know of a form.
-template <bool Screened>
-struct FormKind {
-    static constexpr bool acts_on_excluded_pairs = Screened;
-};
-
 template <class Real, bool Screened>
 BRISK_KERNEL void scale(const FormulaJob<Real>& job) {
     for_each_pack(job, [&](std::size_t index, const auto& r, const auto& term) {
-        return scale_special<FormKind<Screened>>(term, r, load(job.parameters[0], index));
+        return scale_special<Screened>(term, r, load(job.parameters[0], index));
     });
 }
 

@@ -22,7 +22,7 @@ enum {
 
 /// Places among the totals. The tensors take six each.
 enum Total { total_van_der_waals, total_coulomb, total_virial, total_kinetic = 8, total_count = 14 };
-enum Stage { stage_idle, stage_sort, stage_search, stage_many_body, stage_step, stage_count };
+enum TimedStage { stage_idle, stage_sort, stage_search, stage_many_body, stage_step, stage_count };
 enum Fault { fault_density, fault_force, fault_runaway, fault_escape, fault_count };
 
 /// Progress through one batch of steps, kept on the device so that the host can queue work without waiting. A tick

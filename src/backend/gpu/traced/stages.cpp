@@ -5,7 +5,7 @@
 namespace brisk::gpu {
 namespace {
 
-std::string stage_function(const char* name, std::span<const AtomStage> stages, std::vector<double>& numbers) {
+std::string stage_function(const char* name, std::span<const Stage> stages, std::vector<double>& numbers) {
     Trace trace("double", "STAGE_NUMBER", numbers);
     const auto vector = [](std::string_view member) {
         const auto component = [&](int axis) { return Traced::input(fmt::format("atom->{}[{}]", member, axis)); };
@@ -13,10 +13,10 @@ std::string stage_function(const char* name, std::span<const AtomStage> stages, 
     };
     const MovingAtom<Traced> before{vector("position"), vector("velocity"), vector("force"),
                                     Traced::input("atom->inverse_mass")};
-    for (const AtomStage& stage : stages) {
+    for (const Stage& stage : stages) {
         trace.write(fmt::format("if (atom->groups & {}u) {{", stage.atoms));
         MovingAtom<Traced> after = before;
-        std::visit([&](const auto& operation) { operation.apply(after); }, stage.operation);
+        apply_stage(stage, after);
         for (const auto member :
              {&MovingAtom<Traced>::position, &MovingAtom<Traced>::velocity, &MovingAtom<Traced>::force}) {
             for (int axis = 0; axis < 3; ++axis) {
