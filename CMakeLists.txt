@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(brisk VERSION 0.1.0 LANGUAGES CXX)
 
 option(BRISK_TESTS "Build the tests" OFF)
+option(BRISK_NATIVE_ONLY "Build the CPU kernels only for the best instruction set of this machine" OFF)
 option(BRISK_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -21,26 +21,43 @@ KernelSet kernel_set();
 
 namespace {
 
+#if defined(__x86_64__)
+[[maybe_unused]] bool has_sse4() { return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt"); }
+
+[[maybe_unused]] bool has_avx2() {
+    return has_sse4() && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+}
+
+[[maybe_unused]] bool has_avx512() {
+    return has_avx2() && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512bw");
+}
+#endif
+
 std::vector<InstructionSet> find_instruction_sets() {
     std::vector<InstructionSet> sets;
-#if defined(__x86_64__)
-    const bool has_sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
-    const bool has_avx2 = has_sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                          __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-    if (has_avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512bw")) {
+#ifdef BRISK_WITH_avx512
+    if (has_avx512()) {
         sets.push_back({"AVX-512", avx512::kernel_set()});
     }
-    if (has_avx2) {
+#endif
+#ifdef BRISK_WITH_avx2
+    if (has_avx2()) {
         sets.push_back({"AVX2", avx2::kernel_set()});
     }
-    if (has_sse4) {
+#endif
+#ifdef BRISK_WITH_sse4
+    if (has_sse4()) {
         sets.push_back({"SSE4", sse4::kernel_set()});
     }
-#elif defined(__aarch64__)
+#endif
+#ifdef BRISK_WITH_neon
     sets.push_back({"NEON", neon::kernel_set()});
 #endif
+#ifdef BRISK_WITH_portable
     sets.push_back({"portable", portable::kernel_set()});
+#endif
     return sets;
 }
 
