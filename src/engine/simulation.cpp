@@ -53,11 +53,13 @@ public:
         report_.setup_seconds = clock.lap();
         output_seconds_ = audit_seconds_ = 0;
 
+        first_timed_step_ = first_step;
         take_steps(first_step, clock);
         const Stopwatch waiting;
         output_.drain();
         output_seconds_ += waiting.seconds();
-        report_.loop_seconds = clock.seconds();
+        report_.loop_seconds = clock.seconds() - warm_up_seconds_;
+        report_.timed_steps = last_step_ - first_timed_step_;
 
         report_.last_frame = snapshot(last_frame_fields);
         state = std::exchange(report_.last_frame.state, {});
@@ -70,15 +72,33 @@ private:
         const std::int64_t batch = audit_ ? 1 : choice_.steps_per_batch;
         double next_progress = seconds_between_progress_calls;
         for (std::int64_t step = first_step; step < last_step_;) {
-            const Stop stop = next_stop(step + 1, step + std::min(batch, last_step_ - step));
+            const std::int64_t warm_up_left = first_step + listener_.warm_up_steps.value_or(0) - step;
+            const Stop stop = next_stop(
+                step + 1, step + std::min({batch, last_step_ - step, warm_up_left > 0 ? warm_up_left : batch}));
             backend_.advance(stop.step - step, stop.fields);
             step = stop.step;
             attend(stop);
-            if (const double seconds = clock.seconds(); listener_.progressed && seconds > next_progress) {
+            const double seconds = clock.seconds();
+            if (listener_.progressed && seconds > next_progress) {
                 listener_.progressed(step - first_step, seconds);
                 next_progress = seconds + seconds_between_progress_calls;
             }
+            if (first_timed_step_ == first_step && step < last_step_ &&
+                (step - first_step == listener_.warm_up_steps ||
+                 seconds > listener_.warm_up_seconds.value_or(seconds))) {
+                end_warm_up(step, clock);
+            }
+            if (listener_.should_stop && listener_.should_stop()) {
+                last_step_ = std::min(last_step_, step + 1);
+            }
         }
+    }
+
+    void end_warm_up(std::int64_t step, const Stopwatch& clock) {
+        first_timed_step_ = step;
+        warm_up_ = backend_.statistics();
+        warm_up_seconds_ = clock.seconds();
+        output_seconds_ = audit_seconds_ = 0;
     }
 
     /// The first step from `earliest` on that an observer wants, or else `latest`.
@@ -125,6 +145,12 @@ private:
         report_.threads = choice_.threads;
         report_.statistics = backend_.statistics();
         std::vector<StageTime>& stages = report_.statistics.stages;
+        report_.statistics.list_builds -= warm_up_.list_builds;
+        for (const StageTime& earlier : warm_up_.stages) {
+            if (const auto same = std::ranges::find(stages, earlier.name, &StageTime::name); same != stages.end()) {
+                same->seconds -= earlier.seconds;
+            }
+        }
         if (audit_) {
             stages.push_back({"Audit", audit_seconds_});
         }
@@ -144,7 +170,10 @@ private:
     const RunListener& listener_;
     bool audit_;
 
+    std::int64_t first_timed_step_ = 0;
     std::int64_t last_step_ = 0;
+    BackendStatistics warm_up_;
+    double warm_up_seconds_ = 0;
     double output_seconds_ = 0;
     double audit_seconds_ = 0;
     RunReport report_;

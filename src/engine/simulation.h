@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,11 +22,17 @@ struct RunListener {
     std::function<void(const std::string& choice)> started;
     /// A few times a second.
     std::function<void(std::int64_t steps_done, double seconds)> progressed;
+    /// Between batches. Once it says yes, the run takes one more step and ends.
+    std::function<bool()> should_stop;
+    /// The report's times start over when the first of these two has passed.
+    std::optional<std::int64_t> warm_up_steps;
+    std::optional<double> warm_up_seconds;
 };
 
 struct RunReport {
     double setup_seconds = 0;
-    double loop_seconds = 0;  ///< From the first step until the last frame is written.
+    double loop_seconds = 0;  ///< From the first step, or the end of the warm-up, until the last frame is written.
+    std::int64_t timed_steps = 0;
     int threads = 1;
     BackendStatistics statistics;  ///< Its stages add up to loop_seconds.
     Frame last_frame;              ///< With totals and forces; its state is the caller's, and is left empty here.
