@@ -37,6 +37,10 @@ struct Dual {
     friend Dual log(Dual x) { return x.chain(std::log(x.value), 1 / x.value); }
     friend Dual sin(Dual x) { return x.chain(std::sin(x.value), std::cos(x.value)); }
     friend Dual cos(Dual x) { return x.chain(std::cos(x.value), -std::sin(x.value)); }
+    friend Dual atan2(Dual y, Dual x) {
+        return {std::atan2(y.value, x.value),
+                (x.value * y.slope - y.value * x.slope) / (square(x.value) + square(y.value))};
+    }
     friend Dual erfc(Dual x) {
         return x.chain(std::erfc(x.value), -2 * std::numbers::inv_sqrtpi * std::exp(-square(x.value)));
     }

@@ -9,6 +9,7 @@
 namespace brisk {
 
 using std::abs;
+using std::atan2;
 using std::cos;
 using std::erfc;
 using std::exp;

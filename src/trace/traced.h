@@ -49,6 +49,7 @@ public:
     friend Traced min(const Traced& a, const Traced& b) { return call("fmin", a.text_ + ", " + b.text_); }
     friend Traced max(const Traced& a, const Traced& b) { return call("fmax", a.text_ + ", " + b.text_); }
     friend Traced abs(const Traced& a) { return call("fabs", a.text_); }
+    friend Traced atan2(const Traced& y, const Traced& x) { return call("atan2", y.text_ + ", " + x.text_); }
     friend Traced cos(const Traced& a) { return call("cos", a.text_); }
     friend Traced erfc(const Traced& a) { return call("erfc", a.text_); }
     friend Traced exp(const Traced& a) { return call("exp", a.text_); }

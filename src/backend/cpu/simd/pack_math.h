@@ -22,6 +22,7 @@ BRISK_LANEWISE(round, hn::Round(x))
 BRISK_LANEWISE(sqrt, hn::Sqrt(x))
 BRISK_LANEWISE(sin, hn::Sin(hn::DFromV<decltype(x)>{}, x))
 BRISK_LANEWISE(cos, hn::Cos(hn::DFromV<decltype(x)>{}, x))
+BRISK_LANEWISE(atan, hn::Atan(hn::DFromV<decltype(x)>{}, x))
 BRISK_LANEWISE(log_of_positive, hn::Log(hn::DFromV<decltype(x)>{}, x))
 BRISK_LANEWISE(estimate_rsqrt, hn::ApproximateReciprocalSqrt(x))
 BRISK_LANEWISE(estimate_reciprocal, hn::ApproximateReciprocal(x))
@@ -84,6 +85,15 @@ HWY_INLINE Pack<T, N> exp(const Pack<T, N>& x) {
 template <class T, int N>
 HWY_INLINE Pack<T, N> log(const Pack<T, N>& x) {
     return select(x > 0.0, log_of_positive(x), select(x == 0.0, Pack<T, N>(-HUGE_VAL), Pack<T, N>(NAN)));
+}
+
+template <class T, int N>
+HWY_INLINE Pack<T, N> atan2(const Pack<T, N>& y, const Pack<T, N>& x) {
+    using P = Pack<T, N>;
+    const P in_octant = atan(min(abs(x), abs(y)) / (max(abs(x), abs(y)) + std::numeric_limits<T>::min()));
+    const P in_quadrant = select(abs(x) < abs(y), std::numbers::pi / 2 - in_octant, in_octant);
+    const P in_half = select(x < 0.0, std::numbers::pi - in_quadrant, in_quadrant);
+    return select(y < 0.0, -in_half, in_half);
 }
 
 template <class T, int N>
