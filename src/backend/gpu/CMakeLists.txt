@@ -5,11 +5,11 @@ brisk_layer(backend/gpu USES brisk_plan PRIVATE brisk_trace Threads::Threads ${C
 target_include_directories(brisk_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 
 # Kernels are compiled at run time, so their text goes into the binary.
-file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
 set(entries "")
 foreach(file IN LISTS kernel_files)
-    cmake_path(GET file FILENAME name)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/kernels OUTPUT_VARIABLE name)
     file(READ ${file} text)
     string(APPEND entries "{\"${name}\", R\"kernel(${text})kernel\"},\n")
 endforeach()

@@ -27,11 +27,16 @@ public:
 /// The bytes of one kernel argument.
 using Argument = std::span<const std::byte>;
 
+constexpr int branch_count = 4;
+
 struct Launch {
     void* kernel;
     std::size_t groups;
     std::size_t group_size;
     std::vector<Argument> arguments;  ///< Copied by Device::launch and Device::record.
+    /// In a recording, launches with different branches may overlap. Branch 0 overlaps with nothing, and branch 1 is
+    /// served first.
+    int branch = 0;
 };
 
 /// Launches that can be queued again at little cost.
@@ -54,6 +59,7 @@ public:
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
     /// `from` may be reused on return.
     virtual void upload(Memory& to, std::size_t offset, std::span<const std::byte> from) = 0;
+    virtual void clear(Memory& memory, std::size_t bytes) = 0;
     /// Waits for the queue.
     virtual void download(const Memory& from, std::size_t offset, std::span<std::byte> to) = 0;
 

@@ -27,7 +27,7 @@ KernelSource::KernelSource(const System& system, const Space& space, Precision p
               define("IMAGE_BITS_X", bits.x) + define("IMAGE_BITS_Y", bits.y) + define("IMAGE_BITS_Z", bits.z) +
               define("HAS_CHARGES", std::ranges::any_of(system.force_field.pair_layers, &PairLayer::acts_on_charges)) +
               define("HAS_SPECIAL_PAIRS", !system.special_pairs.empty()) + kernel_file("layout.h") +
-              kernel_file("common.cl") + kernel_file("list.cl") + kernel_file("geometry.cl");
+              kernel_file("numbers.cl") + kernel_file("common.cl") + kernel_file("list.cl") + kernel_file("geometry.cl");
 }
 
 std::string KernelSource::lists() const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "backend/gpu/cuda/cuda_compiler.h"
 #include "backend/gpu/cuda/cuda_driver.h"
@@ -76,10 +77,14 @@ class CudaDevice final : public Device {
 public:
     explicit CudaDevice(int index) : device_(device_at(index)) {
         check(cuda().retain_context(&context_, device_), "opening the device");
-        void* stream = nullptr;
         make_current();
-        check(cuda().create_stream(&stream, CudaDriver::non_blocking_stream), "creating a stream");
-        stream_.reset(stream);
+        for (int branch = 0; branch < branch_count; ++branch) {
+            void* created = nullptr;
+            check(cuda().create_stream(&created, CudaDriver::non_blocking_stream, branch == 1 ? CudaDriver::high_priority : 0), "creating a stream");
+            streams_.emplace_back(created, cuda().destroy_stream);
+            check(cuda().create_event(&created, CudaDriver::untimed_event), "creating an event");
+            events_.emplace_back(created, cuda().destroy_event);
+        }
     }
 
     std::string name() const override { return "cuda, " + name_of(device_); }
@@ -102,13 +107,18 @@ public:
 
     void upload(Memory& to, std::size_t offset, std::span<const std::byte> from) override {
         make_current();
-        check(cuda().copy_to_device(address_in(to, offset), from.data(), from.size(), stream_.get()), "uploading");
+        check(cuda().copy_to_device(address_in(to, offset), from.data(), from.size(), stream()), "uploading");
+    }
+
+    void clear(Memory& memory, std::size_t bytes) override {
+        make_current();
+        check(cuda().fill_bytes(memory.handle(), 0, bytes, stream()), "clearing memory");
     }
 
     void download(const Memory& from, std::size_t offset, std::span<std::byte> to) override {
         make_current();
-        check(cuda().copy_to_host(to.data(), address_in(from, offset), to.size(), stream_.get()), "downloading");
-        check(cuda().synchronize(stream_.get()), "running kernels");
+        check(cuda().copy_to_host(to.data(), address_in(from, offset), to.size(), stream()), "downloading");
+        check(cuda().synchronize(stream()), "running kernels");
     }
 
     std::unique_ptr<Program> compile(const std::string& source) override {
@@ -120,31 +130,54 @@ public:
         return std::make_unique<CudaProgram>(module);
     }
 
-    void launch(const Launch& launch) override {
+    void launch(const Launch& launch) override { launch_on(stream(), launch); }
+
+    std::unique_ptr<Recording> record(std::span<const Launch> launches) override {
+        check(cuda().begin_capture(stream(), CudaDriver::capture_this_thread), "recording a graph");
+        std::array<bool, branch_count> is_open{};
+        const auto join = [&] {
+            for (int branch = 1; branch < branch_count; ++branch) {
+                if (std::exchange(is_open[branch], false)) {
+                    order(branch, 0);
+                }
+            }
+        };
+        for (const Launch& each : launches) {
+            if (each.branch == 0) {
+                join();
+            } else if (!std::exchange(is_open[each.branch], true)) {
+                order(0, each.branch);
+            }
+            launch_on(stream(each.branch), each);
+        }
+        join();
+        void* graph = nullptr;
+        check(cuda().end_capture(stream(), &graph), "recording a graph");
+        const Owned owner(graph, cuda().destroy_graph);
+        void* instance = nullptr;
+        check(cuda().instantiate_graph(&instance, graph, CudaDriver::keep_priorities), "preparing a graph");
+        return std::make_unique<CudaGraph>(instance, stream());
+    }
+
+private:
+    void* stream(int branch = 0) const { return streams_[branch].get(); }
+
+    /// Makes what `later` gets from now on wait for what `earlier` has got.
+    void order(int earlier, int later) const {
+        check(cuda().record_event(events_[earlier].get(), stream(earlier)), "recording a graph");
+        check(cuda().wait_for_event(stream(later), events_[earlier].get(), 0), "recording a graph");
+    }
+
+    static void launch_on(void* queue, const Launch& launch) {
         std::vector<const void*> arguments;
         arguments.reserve(launch.arguments.size());
         for (const Argument& argument : launch.arguments) {
             arguments.push_back(argument.data());
         }
-        check(cuda().launch(launch.kernel, launch.groups, 1, 1, launch.group_size, 1, 1, 0, stream_.get(),
-                            arguments.data(), nullptr),
+        check(cuda().launch(launch.kernel, launch.groups, 1, 1, launch.group_size, 1, 1, 0, queue, arguments.data(), nullptr),
               "launching a kernel");
     }
 
-    std::unique_ptr<Recording> record(std::span<const Launch> launches) override {
-        check(cuda().begin_capture(stream_.get(), CudaDriver::capture_this_thread), "recording a graph");
-        for (const Launch& each : launches) {
-            launch(each);
-        }
-        void* graph = nullptr;
-        check(cuda().end_capture(stream_.get(), &graph), "recording a graph");
-        const Owned owner(graph, cuda().destroy_graph);
-        void* instance = nullptr;
-        check(cuda().instantiate_graph(&instance, graph, 0), "preparing a graph");
-        return std::make_unique<CudaGraph>(instance, stream_.get());
-    }
-
-private:
     static void* address_in(const Memory& memory, std::size_t offset) {
         return static_cast<std::byte*>(memory.handle()) + offset;
     }
@@ -159,7 +192,8 @@ private:
 
     int device_;
     void* context_ = nullptr;  ///< Kept until the process ends: releasing and retaining it again is slow.
-    Owned stream_{nullptr, cuda().destroy_stream};
+    std::vector<Owned> streams_;  ///< One for each branch.
+    std::vector<Owned> events_;
 };
 
 }  // namespace

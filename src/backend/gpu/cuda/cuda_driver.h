@@ -11,6 +11,9 @@ namespace brisk::gpu {
 struct CudaDriver {
     static constexpr int out_of_memory = 2;
     static constexpr unsigned non_blocking_stream = 1;
+    static constexpr int high_priority = -1;
+    static constexpr unsigned untimed_event = 2;
+    static constexpr unsigned keep_priorities = 8;
     static constexpr int capture_this_thread = 1;
     enum Attribute { multiprocessors = 16, threads_per_multiprocessor = 39, major_version = 75, minor_version = 76 };
 
@@ -25,12 +28,17 @@ struct CudaDriver {
     int (*retain_context)(void**, int) = library["cuDevicePrimaryCtxRetain"];
     int (*set_context)(void*) = library["cuCtxSetCurrent"];
 
-    int (*create_stream)(void**, unsigned) = library["cuStreamCreate"];
+    int (*create_stream)(void**, unsigned, int) = library["cuStreamCreateWithPriority"];
+    int (*create_event)(void**, unsigned) = library["cuEventCreate"];
+    int (*destroy_event)(void*) = library["cuEventDestroy_v2"];
+    int (*record_event)(void*, void*) = library["cuEventRecord"];
+    int (*wait_for_event)(void*, void*, unsigned) = library["cuStreamWaitEvent"];
     int (*destroy_stream)(void*) = library["cuStreamDestroy_v2"];
     int (*synchronize)(void*) = library["cuStreamSynchronize"];
 
     int (*allocate)(void**, std::size_t) = library["cuMemAlloc_v2"];
     int (*free)(void*) = library["cuMemFree_v2"];
+    int (*fill_bytes)(void*, unsigned char, std::size_t, void*) = library["cuMemsetD8Async"];
     int (*copy_to_device)(void*, const void*, std::size_t, void*) = library["cuMemcpyHtoDAsync_v2"];
     int (*copy_to_host)(void*, const void*, std::size_t, void*) = library["cuMemcpyDtoHAsync_v2"];
 

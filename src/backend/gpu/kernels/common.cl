@@ -1,25 +1,5 @@
 // Types, arguments and bookkeeping that all kernels use.
 
-#if DOUBLE_PRECISION
-typedef double real;
-typedef double2 real2;
-typedef double4 real4;
-typedef ulong Fixed;
-typedef long SignedFixed;
-typedef ulong4 Coordinates;
-#else
-typedef float real;
-typedef float2 real2;
-typedef float4 real4;
-typedef uint Fixed;
-typedef int SignedFixed;
-typedef uint4 Coordinates;
-#endif
-
-typedef struct {
-    real x, y, z;
-} Real3;
-
 typedef struct {
     real at[constant_count];  ///< The first six are the edges for one unit of Coordinates.
 } Constants;
@@ -30,7 +10,6 @@ typedef struct {
 #define CONTEXT BRISK_BUFFERS(AS_PARAMETER) const struct Settings settings, const Constants constants, const uint slot
 #define PASS BRISK_BUFFERS(AS_ARGUMENT) settings, constants, slot
 
-#define FOR_EACH_AXIS _Pragma("unroll") for (int axis = 0; axis < 3; ++axis)
 #define NO_TICK 0xffffffffu
 
 /// Where one component of an atom's position or velocity is kept.

@@ -6,18 +6,6 @@
 //
 // An anchor is a 32-bit fraction of the whole box, for the search.
 
-FUNCTION Fixed image_offset(uint entry, int shift, int bits) {
-    return bits == 0 ? 0 : (Fixed)(entry >> shift) << (8 * sizeof(Fixed) - bits);
-}
-
-/// Multiplies (x, y, z) in place by an upper triangular matrix.
-#define TRANSFORM(matrix, x, y, z)                  \
-    x *= matrix[0];                                 \
-    if (TILTED) x += matrix[3] * y + matrix[4] * z; \
-    y *= matrix[1];                                 \
-    if (TILTED) y += matrix[5] * z;                 \
-    z *= matrix[2]
-
 /// Atom a minus the image of atom b that `entry` names.
 FUNCTION Real3 separation(Coordinates a, Coordinates b, uint entry, const Constants constants) {
     Real3 d;
@@ -28,11 +16,6 @@ FUNCTION Real3 separation(Coordinates a, Coordinates b, uint entry, const Consta
     return d;
 }
 
-FUNCTION bool within_half_box(Fixed a, Fixed b, uint entry, int shift, int bits) {
-    const Fixed half_box = (Fixed)1 << (8 * sizeof(Fixed) - 1 - bits);
-    return bits == 0 || a - b - image_offset(entry, shift, bits) + half_box <= 2 * half_box;
-}
-
 /// How many bonds apart the pair counts as. Only the nearest image of a partner is special.
 FUNCTION uint entry_bonds(Coordinates a, Coordinates b, uint entry) {
     const bool is_nearest = within_half_box(a.x, b.x, entry, IMAGE_SHIFT_X, IMAGE_BITS_X) &&
@@ -41,19 +24,9 @@ FUNCTION uint entry_bonds(Coordinates a, Coordinates b, uint entry) {
     return HAS_SPECIAL_PAIRS && is_nearest ? entry >> BONDS_SHIFT : 0;
 }
 
-FUNCTION real squared_length(Real3 d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
-
 FUNCTION void to_fractions(const struct Geometry geometry, const double* position, double* fraction) {
     FOR_EACH_AXIS { fraction[axis] = position[axis] - geometry.origin[axis]; }
     TRANSFORM(geometry.inverse_edges, fraction[0], fraction[1], fraction[2]);
-}
-
-FUNCTION Fixed to_fixed(double periods) {
-#if DOUBLE_PRECISION
-    return (ulong)((periods - floor(periods)) * 0x1p63) << 1;
-#else
-    return (uint)(long)(periods * 0x1p32);
-#endif
 }
 
 FUNCTION Coordinates to_coordinates(const struct Geometry geometry, const double* fraction, uint type) {

@@ -113,7 +113,7 @@ FUNCTION uint find_shell(CONTEXT, int layer, GLOBAL const Coordinates* now, uint
 }
 
 FUNCTION void add_leg_virial(AtomSums* sums, const Leg leg, Real3 force, real share) {
-    add_virial(sums, leg.direction, force, share * leg.length);
+    add_virial(sums->virial, leg.direction, force, share * leg.length);
 }
 
 /// The bond to j and all terms of its zeta. Per-atom output shares a bond's virial in halves and a triplet's in thirds;

@@ -39,7 +39,7 @@ FUNCTION void add_entry(CONTEXT, uint i, const PairAtom own, const PairAtom othe
     add_scaled(&sums->force, pair.force_over_r, d);
     sums->van_der_waals += (real)0.5 * pair.van_der_waals;
     sums->coulomb += (real)0.5 * pair.coulomb;
-    add_virial(sums, d, scaled(pair.force_over_r, d), 0.5);
+    add_virial(sums->virial, d, scaled(pair.force_over_r, d), 0.5);
 }
 
 /// This thread's part of the sums for atom i.

@@ -11,6 +11,7 @@
 #define NAN __int_as_float(0x7fffffff)
 
 typedef unsigned char uchar;
+typedef unsigned short ushort;
 typedef unsigned uint;
 typedef unsigned long ulong;
 
@@ -19,11 +20,20 @@ typedef unsigned long ulong;
 #define group_count() gridDim.x
 #define global_id() (blockIdx.x * blockDim.x + threadIdx.x)
 #define sync_group() __syncthreads()
+/// Also orders the group's use of global memory.
+#define sync_group_globally() __syncthreads()
 /// Closes a kernel that may return before it synchronises.
 #define end_after_syncs()
 
 #define atomic_add atomicAdd
 #define atomic_add_double(address, value) atomicAdd(address, (double)(value))
+#define atomic_add_real atomicAdd
+#define atomic_add_long(address, value) atomicAdd((unsigned long long*)(address), (unsigned long long)(value))
+#define atomic_or atomicOr
+#define as_float __uint_as_float
+#define as_uint __float_as_uint
+#define as_double __longlong_as_double
+#define as_ulong __double_as_longlong
 #define atomic_min atomicMin
 #define atomic_max atomicMax
 #define mul_hi __umulhi
@@ -42,6 +52,20 @@ FUNCTION const Value* as_base(const Value* pointer) {
     asm("" : "+l"(pointer));
     __builtin_assume(__isGlobal(pointer));
     return pointer;
+}
+
+/// Adds to the first three components of a vector of four.
+template <class Vector, class Number>
+FUNCTION void atomic_add_vector(Vector* address, Number x, Number y, Number z) {
+#if __CUDA_ARCH__ >= 900
+    if constexpr (sizeof(Number) == sizeof(float)) {
+        asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, 0f00000000};" ::"l"(address), "f"(x), "f"(y), "f"(z));
+        return;
+    }
+#endif
+    atomicAdd(&address->x, x);
+    atomicAdd(&address->y, y);
+    atomicAdd(&address->z, z);
 }
 
 FUNCTION ulong device_nanoseconds() {

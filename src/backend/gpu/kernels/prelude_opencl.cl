@@ -19,6 +19,10 @@
 /// Without it PoCL 3 sends a whole group down its first thread's branches after the last barrier.
 #define end_after_syncs() barrier(CLK_LOCAL_MEM_FENCE)
 
+#define sync_group_globally() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define atomic_add_long atom_add
+#define make_uint2(x, y) ((uint2)(x, y))
+#define make_float4(x, y, z, w) ((float4)(x, y, z, w))
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define lowest_bit(mask) (31 - clz((mask) & -(mask)))
 #define shift_in_sign(bits, value) ((bits) << 1 | as_uint(value) >> 31)
@@ -64,3 +68,23 @@ FUNCTION void atomic_add_double(volatile __global double* address, double value)
         found = atom_cmpxchg((volatile __global ulong*)address, expected, as_ulong(as_double(expected) + value));
     } while (found != expected);
 }
+
+FUNCTION void atomic_add_float(volatile __global float* address, float value) {
+#ifdef cl_nv_pragma_unroll
+    asm volatile("red.global.add.f32 [%0], %1;" ::"l"(address), "f"(value));
+#else
+    uint expected;
+    uint found = as_uint(*address);
+    do {
+        expected = found;
+        found = atomic_cmpxchg((volatile __global uint*)address, expected, as_uint(as_float(expected) + value));
+    } while (found != expected);
+#endif
+}
+
+#define atomic_add_real(address, value)                                           \
+    (sizeof(real) == 4 ? atomic_add_float((__global float*)(address), value) \
+                       : atomic_add_double((__global double*)(address), value))
+#define atomic_add_vector(address, x, y, z)                 \
+    (atomic_add_real((__global real*)(address), x), atomic_add_real((__global real*)(address) + 1, y), \
+     atomic_add_real((__global real*)(address) + 2, z))

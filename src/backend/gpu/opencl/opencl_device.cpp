@@ -164,6 +164,11 @@ public:
               "uploading");
     }
 
+    void clear(Memory& memory, std::size_t bytes) override {
+        const std::byte zero{};
+        check(cl().EnqueueFillBuffer(queue_.get(), static_cast<cl_mem>(memory.handle()), &zero, 1, 0, bytes, 0, nullptr, nullptr), "clearing memory");
+    }
+
     void download(const Memory& from, std::size_t offset, std::span<std::byte> to) override {
         check(cl().EnqueueReadBuffer(queue_.get(), static_cast<cl_mem>(from.handle()), CL_TRUE, offset, to.size(),
                                      to.data(), 0, nullptr, nullptr),

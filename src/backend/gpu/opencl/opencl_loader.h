@@ -23,6 +23,7 @@ struct OpenClLoader {
     BRISK_LOAD(CreateBuffer);
     BRISK_LOAD(ReleaseMemObject);
     BRISK_LOAD(EnqueueWriteBuffer);
+    BRISK_LOAD(EnqueueFillBuffer);
     BRISK_LOAD(EnqueueReadBuffer);
     BRISK_LOAD(CreateProgramWithSource);
     BRISK_LOAD(BuildProgram);

@@ -1,0 +1,122 @@
+// What host and kernels of a molecular run share. This text is compiled as C++, CUDA and OpenCL C, so it is plain C.
+//
+// Atoms have two numberings. The state is in device order, which is fixed and keeps constrained atoms in step across a
+// warp. Coordinates and forces are in slots, which each search deals out afresh: eight near atoms make a cluster.
+
+#ifndef BRISK_MOLECULAR_LAYOUT_H
+#define BRISK_MOLECULAR_LAYOUT_H
+
+#ifndef BRISK_KERNEL
+namespace brisk::gpu::molecular {
+#endif
+
+enum {
+    cluster_size = 8,
+    /// Threads that share a cluster's list, or a tile of terms.
+    team_size = 32,
+    term_group = 128,
+    brick_group = 256,
+    /// A list entry holds, from the top: a bit for each atom of the cluster, an image, a slot.
+    mask_shift = 24,
+    /// Sums are spread over copies, so that atomics seldom meet.
+    sum_copies = 32,
+    most_cluster_forms = 7,
+};
+
+/// Places among the sums. The tensors take six each. Layout has the others.
+enum Sum { sum_van_der_waals, sum_coulomb, sum_virial, fixed_sum_count = 8 };
+
+enum TimedStage { stage_idle, stage_search, stage_forces, stage_update, stage_coupling, stage_count };
+
+enum Fault { fault_force, fault_constraint, fault_runaway, fault_count };
+
+/// Why the device waits for the host.
+enum Halt { halt_fault = 1, halt_overflow = 2, halt_stale = 4, halt_shrunk = 8 };
+
+/// The couplings that a launch is to do.
+enum Due { due_thermostat = 1, due_barostat = 2, due_momentum = 4 };
+
+/// The parts of an update that a launch is to do.
+enum Part { part_after_forces = 1, part_before_forces = 2 };
+
+/// What a launch is to rescale.
+enum Rescale { rescale_velocities = 1, rescale_positions = 2 };
+
+/// Matrices are upper triangles: xx, yy, zz, xy, xz, yz.
+struct Cell {
+    double origin[3];
+    double edges[6];
+    double inverse_edges[6];
+};
+
+/// The host queues many steps without waiting. A kernel that meets trouble sets a request; the next step's pair kernel
+/// makes it a halt, and from then on nothing changes the state. So all threads of a launch agree on `halted`.
+struct Control {
+    long step;  ///< The last one whose forces were begun.
+    unsigned requests;
+    unsigned halted;
+    unsigned faulty_atom[fault_count];
+    unsigned longest_outer, longest_inner;
+    unsigned searches;
+    float allowed_move_squared;  ///< Since the last search, for lists that miss no pair.
+    unsigned stage;
+    unsigned long stage_start;
+    unsigned long stage_nanoseconds[stage_count];
+    struct Cell cell;
+    struct Cell searched_cell;
+    struct Cell next_cell;  ///< From the barostat; in force once the atoms are rescaled.
+    struct Cell kept_cell;
+};
+
+/// How far a list reaches, squared.
+struct Reach {
+    float both;     ///< Between atoms that both have van der Waals terms.
+    float charges;  ///< Between others.
+};
+
+struct Layout {
+    unsigned atom_count;
+    unsigned moving_count;  ///< Virtual sites come after these.
+    unsigned stride;        ///< Of the state's arrays.
+    unsigned type_count;
+    unsigned bricks[3];  ///< Along each edge of the box.
+    unsigned cluster_room;
+    unsigned outer_room, inner_room;  ///< Entries for each cluster.
+    unsigned teams_per_cluster;
+    struct Reach outer, inner;
+    double least_heights[3];  ///< Below these, coordinates would not tell images apart.
+    double cutoff, skin;
+    double longest_move_squared;
+    unsigned sum_count;
+    unsigned sum_listed;       ///< Two for each list of terms.
+    unsigned sum_meshes;       ///< One for each mesh.
+    unsigned sum_group_pairs;  ///< Two for each ordered pair of energy groups.
+    unsigned sum_kinetic;      ///< A tensor for each bath, before the update and then after it.
+    unsigned sum_momentum;     ///< A vector for each group.
+    unsigned energy_group_count, bath_count, momentum_group_count;
+};
+
+/// What many atoms have in common.
+struct Kind {
+    double mass, inverse_mass;
+    unsigned groups, bath, momentum_group;
+    unsigned label;
+};
+
+/// A label holds the type, the energy group, and a flag for atoms that have no van der Waals terms.
+enum { label_type_mask = 0xffff, label_group_shift = 16, label_inert_shift = 24 };
+
+/// Up to a team's worth of instances of one form. Its words are rows of team_size: one for each atom, then one with the
+/// place of the parameters.
+struct Tile {
+    unsigned first_word;
+    unsigned form;
+    unsigned count;
+    unsigned detail;  ///< For listed terms, the list. For weighted sites, the number of parents.
+};
+
+#ifndef BRISK_KERNEL
+}  // namespace brisk::gpu::molecular
+#endif
+
+#endif
