@@ -1,0 +1,27 @@
+#pragma once
+
+#include "physics/bonded/geometry.h"
+
+namespace brisk {
+
+/// E = c2 d^2 + c3 d^3 + c4 d^4, with d = r - r0.
+struct PolynomialBond {
+    static constexpr int atom_count = 2;
+
+    template <class Real>
+    struct Parameters {
+        Real length, c2, c3, c4;
+    };
+
+    static Parameters<double> prepare(double length, double c2, double c3, double c4) { return {length, c2, c3, c4}; }
+
+    template <class Real>
+    static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
+        const Stretch<Real> r(arms[0]);
+        const Real d = r.length - p.length;
+        return {((p.c4 * d + p.c3) * d + p.c2) * square(d),
+                {r.pull(((4.0 * p.c4 * d + 3.0 * p.c3) * d + 2.0 * p.c2) * d)}};
+    }
+};
+
+}  // namespace brisk

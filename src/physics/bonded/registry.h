@@ -1,0 +1,65 @@
+#pragma once
+
+#include <variant>
+
+#include "physics/bonded/angle_restraint.h"
+#include "physics/bonded/bending_torsion.h"
+#include "physics/bonded/bond_bond_cross.h"
+#include "physics/bonded/bond_span_cross.h"
+#include "physics/bonded/constant_force.h"
+#include "physics/bonded/cosine_angle.h"
+#include "physics/bonded/explicit_pair.h"
+#include "physics/bonded/fene_bond.h"
+#include "physics/bonded/flat_bottomed_bond.h"
+#include "physics/bonded/flat_bottomed_restraint.h"
+#include "physics/bonded/fourier_dihedral.h"
+#include "physics/bonded/harmonic_angle.h"
+#include "physics/bonded/harmonic_bond.h"
+#include "physics/bonded/harmonic_dihedral.h"
+#include "physics/bonded/linear_angle.h"
+#include "physics/bonded/morse_bond.h"
+#include "physics/bonded/periodic_dihedral.h"
+#include "physics/bonded/polynomial_angle.h"
+#include "physics/bonded/polynomial_bond.h"
+#include "physics/bonded/position_restraint.h"
+#include "physics/bonded/restricted_angle.h"
+#include "physics/bonded/restricted_dihedral.h"
+#include "physics/bonded/squared_length_bond.h"
+#include "physics/bonded/thole_pair.h"
+#include "physics/bonded/tilt_restraint.h"
+#include "physics/bonded/torsion_map.h"
+#include "physics/bonded/urey_bradley_angle.h"
+
+namespace brisk {
+
+/// Every form that acts on listed atoms. Each back end makes its kernels from this list.
+using ListedForm = std::variant<HarmonicBond,           //
+                                SquaredLengthBond,      //
+                                MorseBond,              //
+                                PolynomialBond,         //
+                                FeneBond,               //
+                                FlatBottomedBond,       //
+                                ExplicitPair,           //
+                                TholePair,              //
+                                HarmonicAngle,          //
+                                CosineAngle,            //
+                                RestrictedAngle,        //
+                                PolynomialAngle,        //
+                                UreyBradleyAngle,       //
+                                LinearAngle,            //
+                                BondBondCross,          //
+                                BondSpanCross,          //
+                                ShortFourierDihedral,   //
+                                LongFourierDihedral,    //
+                                PeriodicDihedral,       //
+                                HarmonicDihedral,       //
+                                RestrictedDihedral,     //
+                                BendingTorsion,         //
+                                TorsionMap,             //
+                                PositionRestraint,      //
+                                FlatBottomedRestraint,  //
+                                AngleRestraint,         //
+                                TiltRestraint,          //
+                                ConstantForce>;
+
+}  // namespace brisk
