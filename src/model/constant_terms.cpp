@@ -1,5 +1,6 @@
 #include "model/constant_terms.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "base/error.h"
@@ -105,8 +106,16 @@ ConstantTerms::ConstantTerms(const System& system) : system_(system), tail_by_ty
         total_tail_.energy += atoms_of_type[type] * tail_by_type_[type].energy;
         total_tail_.virial += atoms_of_type[type] * tail_by_type_[type].virial;
     }
-    for (std::size_t atom = 0; atom < system.atom_count() && !self_energy_by_type_.empty(); ++atom) {
-        total_self_energy_ += self_energy(atom);
+    total_tail_.energy += system.force_field.uniform_tail.energy_times_volume;
+    total_tail_.virial += system.force_field.uniform_tail.virial_times_volume;
+
+    self_energy_by_group_.resize(std::max(system.energy_group_count, 1));
+    const bool has_self_energy = !self_energy_by_type_.empty() || !system.meshes.empty();
+    for (std::size_t atom = 0; has_self_energy && atom < system.atom_count(); ++atom) {
+        SplitEnergy& sum = self_energy_by_group_[system.energy_groups.empty() ? 0 : system.energy_groups[atom]];
+        const SplitEnergy own = self_energy(atom);
+        sum.other += own.other;
+        sum.coulomb += own.coulomb;
     }
 }
 
@@ -151,21 +160,58 @@ void ConstantTerms::add_self_energy(const PairLayer& layer) {
     }
 }
 
-double ConstantTerms::self_energy(std::size_t atom) const {
-    return self_energy_by_type_.empty() ? 0 : self_energy_by_type_[system_.types[atom]] * square(system_.charges[atom]);
+SplitEnergy ConstantTerms::self_energy(std::size_t atom) const {
+    SplitEnergy energy;
+    if (!self_energy_by_type_.empty()) {
+        energy.coulomb = self_energy_by_type_[system_.types[atom]] * square(system_.charges[atom]);
+    }
+    for (const Mesh& mesh : system_.meshes) {
+        (mesh.part == Mesh::Part::coulomb ? energy.coulomb : energy.other) +=
+            mesh.self_energy * square(mesh.strengths[atom]);
+    }
+    return energy;
+}
+
+double ConstantTerms::virial_times_volume() const {
+    double sum = total_tail_.virial;
+    for (const Mesh& mesh : system_.meshes) {
+        sum += mesh.net_energy_times_volume;  // An energy that goes as 1/V is its own diagonal virial.
+    }
+    return sum;
+}
+
+void ConstantTerms::add_to_totals(Totals& totals, double volume) const {
+    totals.tail_correction = total_tail_.energy / volume + system_.force_field.uniform_tail.constant_energy;
+    totals.tail_virial = total_tail_.virial / volume;
+    totals.van_der_waals += totals.tail_correction;
+    totals.virial += isotropic(virial_times_volume() / volume);
+
+    const std::size_t group_count = system_.energy_group_count;
+    totals.group_pairs.resize(square(group_count));
+    for (std::size_t group = 0; group < self_energy_by_group_.size(); ++group) {
+        const SplitEnergy& energy = self_energy_by_group_[group];
+        totals.van_der_waals += energy.other;
+        totals.coulomb += energy.coulomb;
+        if (group_count > 0) {
+            totals.group_pairs[group * group_count + group].other += energy.other;
+            totals.group_pairs[group * group_count + group].coulomb += energy.coulomb;
+        }
+    }
+    totals.meshes.resize(system_.meshes.size());
+    for (std::size_t index = 0; index < totals.meshes.size(); ++index) {
+        totals.meshes[index] += system_.meshes[index].net_energy_times_volume / volume;
+    }
 }
 
 void ConstantTerms::add_to(Frame& frame, Fields fields) const {
-    const double inverse_volume = 1 / frame.state.box.volume();
+    const double volume = frame.state.box.volume();
     if (fields.totals) {
-        frame.totals.tail_correction = total_tail_.energy * inverse_volume;
-        frame.totals.van_der_waals += frame.totals.tail_correction;
-        frame.totals.coulomb += total_self_energy_;
-        frame.totals.virial += isotropic(total_tail_.virial * inverse_volume);
+        add_to_totals(frame.totals, volume);
     }
-    const double tail_share = system_.force_field.atoms_share_tail ? inverse_volume : 0;
+    const double tail_share = system_.force_field.atoms_share_tail ? 1 / volume : 0;
     for (std::size_t atom = 0; atom < frame.atom_energies.size(); ++atom) {
-        frame.atom_energies[atom] += tail_by_type_[system_.types[atom]].energy * tail_share + self_energy(atom);
+        const SplitEnergy own = self_energy(atom);
+        frame.atom_energies[atom] += tail_by_type_[system_.types[atom]].energy * tail_share + own.other + own.coulomb;
     }
     for (std::size_t atom = 0; atom < frame.atom_virials.size(); ++atom) {
         frame.atom_virials[atom] += isotropic(tail_by_type_[system_.types[atom]].virial * tail_share);

@@ -6,6 +6,7 @@
 #include "physics/coulomb/debye.h"
 #include "physics/coulomb/distance_dielectric.h"
 #include "physics/coulomb/ewald.h"
+#include "physics/coulomb/polynomial_coulomb.h"
 #include "physics/coulomb/reaction_field.h"
 #include "physics/coulomb/tabulated_coulomb.h"
 #include "physics/modifier/charmm_switch.h"
@@ -16,6 +17,7 @@
 #include "physics/modifier/shifted_force.h"
 #include "physics/modifier/shifted_force_part.h"
 #include "physics/pair/born_mayer.h"
+#include "physics/pair/ewald_dispersion.h"
 #include "physics/pair/expanded_lennard_jones.h"
 #include "physics/pair/lennard_jones.h"
 #include "physics/pair/mie.h"
@@ -33,6 +35,7 @@ namespace brisk {
 /// Every two-body form. Each back end makes its kernels from this list.
 using PairForm = std::variant<LennardJones,           //
                               BornMayer,              //
+                              EwaldDispersion,        //
                               ExpandedLennardJones,   //
                               Mie,                    //
                               Morse,                  //
@@ -47,6 +50,9 @@ using PairForm = std::variant<LennardJones,           //
                               Debye,                  //
                               DistanceDielectric,     //
                               Ewald,                  //
+                              PolynomialCoulomb<4>,   //
+                              PolynomialCoulomb<5>,   //
+                              PolynomialCoulomb<8>,   //
                               ReactionField,          //
                               TabulatedCoulomb>;
 

@@ -58,6 +58,16 @@ Tabulated::Parameters<double> gaussian_table(const Variation& v) {
     return {{first, grid.piece_count, 0.25, grid.inverse_spacing}};
 }
 
+/// The series of a Gaussian, cut short.
+template <int Degree>
+typename PolynomialCoulomb<Degree>::template Parameters<double> near_field(const Variation& v) {
+    typename PolynomialCoulomb<Degree>::template Parameters<double> parameters{{-0.3 * v.scale}, -1};
+    for (int power = 1; power <= Degree; ++power) {
+        parameters.force[power] = -0.3 * parameters.force[power - 1] / power;
+    }
+    return parameters;
+}
+
 template <class Form, class Pair, class Triplet>
 void add_three_body(ForceField& force_field, double cutoff, Pair pair, Triplet triplet) {
     ColumnBuilder pairs(4);
@@ -110,6 +120,10 @@ std::vector<Potential> pair_potentials() {
         with_tail(row<BornMayer>("BornMayer", born)),
         row<ExpandedLennardJones>("Expanded",
                                   [](Variation v) { return ExpandedLennardJones::prepare(1, 0.8, 0.2 * v.scale); }),
+        row<EwaldDispersion>("EwaldDispersion",
+                             [](Variation v) {
+                                 return EwaldDispersion::Parameters<double>{4 * v.scale, 1.7};
+                             }),
         with_tail(row<Mie>("Mie", [](Variation v) { return Mie::prepare(1, 1, 11.5 * v.scale, 5.5); })),
         row<Morse>("Morse", morse),
         row<NineSix>("NineSix", [](Variation v) { return NineSix::prepare(2, v.scale); }),
@@ -132,6 +146,9 @@ std::vector<Potential> pair_potentials() {
         row<Ewald>("Ewald", [](Variation v) { return Ewald::prepare(2 * v.scale); }),
         row<Ewald>("DampedShiftedForce", ewald, ShiftedForce{}),
         row<Ewald>("Wolf", ewald, ShiftedForce{.force_is_gradient = false}, false),
+        row<PolynomialCoulomb<4>>("PolynomialOfDegree4", near_field<4>),
+        row<PolynomialCoulomb<5>>("PolynomialOfDegree5", near_field<5>),
+        row<PolynomialCoulomb<8>>("PolynomialOfDegree8", near_field<8>),
         row<ReactionField>("ReactionField", [](Variation v) { return ReactionField::prepare(1.0 / 78, v.range); }),
         row<TabulatedCoulomb>("TabulatedEwald",
                               [](Variation v) { return tabulate_ewald(v.pieces, 1.3, v.range.cutoff); }),
