@@ -29,6 +29,7 @@
 #include "physics/bonded/tilt_restraint.h"
 #include "physics/bonded/torsion_map.h"
 #include "physics/bonded/urey_bradley_angle.h"
+#include "physics/mesh/excluded_pairs.h"
 
 namespace brisk {
 
@@ -60,6 +61,9 @@ using ListedForm = std::variant<HarmonicBond,           //
                                 FlatBottomedRestraint,  //
                                 AngleRestraint,         //
                                 TiltRestraint,          //
-                                ConstantForce>;
+                                ConstantForce,          //
+                                ExcludedCoulomb,        //
+                                ExcludedDispersion,     //
+                                ExcludedReactionField>;
 
 }  // namespace brisk
