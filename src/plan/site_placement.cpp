@@ -1,6 +1,6 @@
 #include "plan/site_placement.h"
 
-#include "physics/site/registry.h"
+#include "plan/constructed_site.h"
 
 namespace brisk {
 namespace {
@@ -10,13 +10,8 @@ template <class Visit>
 void for_each_site(const FormInstances& sites, const Box& box, std::span<const Vec3d> positions, const Visit& visit) {
     visit_form<SiteForm>(sites.form, [&]<class Form>(Form form) {
         for (std::size_t index = 0; index < sites.size(); ++index) {
-            const std::int32_t* atoms = &sites.atoms[index * Form::atom_count];
-            const double* row = &sites.parameters[sites.rows[index] * parameter_count<Form>];
-            SiteArms<double, Form::atom_count> arms;
-            for (std::size_t k = 0; k < arms.size(); ++k) {
-                arms[k] = box.shortest_image(positions[atoms[k + 2]] - positions[atoms[1]]);
-            }
-            visit(form, atoms, arms, load_parameters<Form, double>([&](std::size_t k) { return row[k]; }));
+            const ConstructedSite<Form> site = site_at<Form>(sites, index, box, positions);
+            visit(form, site.atoms, site.arms, site.parameters);
         }
     });
 }

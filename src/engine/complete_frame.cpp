@@ -1,0 +1,47 @@
+#include "engine/complete_frame.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "base/error.h"
+
+namespace brisk {
+namespace {
+
+void move_listed_pair_energies(Totals& totals, const System& system) {
+    for (std::size_t index = 0; index < totals.listed.size(); ++index) {
+        const std::optional<std::size_t> group_pair = system.listed_terms[index].group_pair;
+        if (!group_pair) {
+            continue;
+        }
+        const SplitEnergy energy = std::exchange(totals.listed[index], {});
+        totals.van_der_waals += energy.other;
+        totals.coulomb += energy.coulomb;
+        if (!totals.group_pairs.empty()) {
+            totals.group_pairs[*group_pair].other += energy.other;
+            totals.group_pairs[*group_pair].coulomb += energy.coulomb;
+        }
+    }
+}
+
+}  // namespace
+
+void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms) {
+    move_listed_pair_energies(frame.totals, system);
+    constant_terms.add_to(frame, fields);
+}
+
+bool has_finite_totals(const Frame& frame) {
+    const Totals& totals = frame.totals;
+    return std::isfinite(totals.potential_energy() + totals.kinetic_energy() + totals.virial.trace());
+}
+
+void require_finite_totals(const Frame& frame) {
+    if (!has_finite_totals(frame)) {
+        throw Error(fmt::format("step {}: the energy or the pressure is not finite", frame.state.step));
+    }
+}
+
+}  // namespace brisk

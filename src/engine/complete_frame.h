@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/constant_terms.h"
+
+namespace brisk {
+
+/// Adds the constant terms to a back end's frame, and moves the listed energies that belong to pairs over to those.
+void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms);
+
+bool has_finite_totals(const Frame& frame);
+
+/// Throws Error if it has not.
+void require_finite_totals(const Frame& frame);
+
+}  // namespace brisk

@@ -1,0 +1,45 @@
+#include "engine/evaluator.h"
+
+#include <utility>
+
+#include "engine/complete_frame.h"
+#include "engine/fault_message.h"
+
+namespace brisk {
+
+Evaluator::Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count)
+    : system_(system), choice_(backends.load_for_evaluations(system, first, expected_count)), constant_terms_(system) {}
+
+Frame Evaluator::evaluate(const State& state, Fields fields) {
+    try {
+        Frame frame = compute(state, fields);
+        require_finite_totals(frame);
+        return frame;
+    } catch (const AtomFault& fault) {
+        throw Error(fault_message(fault, system_, state));
+    }
+}
+
+std::optional<Frame> Evaluator::try_evaluate(const State& state, Fields fields) {
+    try {
+        Frame frame = compute(state, fields);
+        return has_finite_totals(frame) ? std::optional(std::move(frame)) : std::nullopt;
+    } catch (const AtomFault&) {
+        return std::nullopt;
+    }
+}
+
+Frame Evaluator::compute(const State& state, Fields fields) {
+    Backend& backend = choice_.backend;
+    // A back end that has thrown is in no state to build on.
+    if (!std::exchange(can_reload_, false) || !backend.try_reload(state)) {
+        backend.load(system_, state, plan_step(system_, state, {}), choice_.precision);
+    }
+    backend.evaluate(fields);
+    Frame frame = backend.snapshot(fields);
+    can_reload_ = true;
+    complete_frame(frame, fields, system_, constant_terms_);
+    return frame;
+}
+
+}  // namespace brisk

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/backend_pool.h"
+#include "model/constant_terms.h"
+
+namespace brisk {
+
+/// Computes energies and forces for one state of a system after another. It serves until its Simulation's next job.
+class Evaluator {
+public:
+    Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count);
+
+    /// A line on back end and precision.
+    const std::string& description() const { return choice_.description; }
+    Precision precision() const { return choice_.precision; }
+
+    /// Virtual sites are taken where they are. Throws Error, which names the atom, if a force is not finite.
+    Frame evaluate(const State& state, Fields fields);
+
+    /// The same, but gives nothing in that case.
+    std::optional<Frame> try_evaluate(const State& state, Fields fields);
+
+private:
+    Frame compute(const State& state, Fields fields);
+
+    const System& system_;
+    BackendChoice choice_;
+    ConstantTerms constant_terms_;
+    bool can_reload_ = true;
+};
+
+}  // namespace brisk
