@@ -18,13 +18,22 @@ constexpr double atom_steps_worth_opening_a_gpu = 2e6;
 constexpr double atom_steps_worth_a_gpu_run = 5e4;
 constexpr std::size_t atoms_worth_a_gpu = 128;
 constexpr double steps_that_setup_costs = 10;
+constexpr double steps_that_evaluation_costs = 5;
 
 // Beyond these, as in SI units, the twelfth power of a length leaves the range of a float.
 constexpr double shortest_mixed_cutoff = 0.02;
 constexpr double longest_mixed_cutoff = 200;
 constexpr double smallest_mixed_parameter = 1e-28;
 
-bool fits_float(const ForceField& force_field) {
+bool fits_float(const System& system) {
+    const ForceField& force_field = system.force_field;
+    // Tiny parameters of listed terms are rounding errors of zero, such as the sine of pi.
+    for (const ListedTerms& terms : system.listed_terms) {
+        if (std::ranges::any_of(terms.parameters,
+                                [](double value) { return std::abs(value) * smallest_mixed_parameter > 1; })) {
+            return false;
+        }
+    }
     for (const PairLayer& layer : force_field.pair_layers) {
         for (const PairColumn& column : layer.parameters) {
             for (const double value : column.values) {
@@ -62,11 +71,20 @@ double atom_steps_per_batch(BackendKind kind) {
 }  // namespace
 
 BackendChoice BackendPool::load(const System& system, const State& state, const Protocol& protocol) {
+    return load_fastest(system, state, protocol, static_cast<double>(protocol.steps));
+}
+
+BackendChoice BackendPool::load_for_evaluations(const System& system, const State& state, std::int64_t count) {
+    return load_fastest(system, state, {}, static_cast<double>(count) * steps_that_evaluation_costs);
+}
+
+BackendChoice BackendPool::load_fastest(const System& system, const State& state, const Protocol& protocol,
+                                        double work) {
     if (options_.backend != BackendKind::automatic) {
         return load_on(options_.backend, system, state, protocol);
     }
     try {
-        return load_on(fastest_for(system.atom_count(), protocol.steps), system, state, protocol);
+        return load_on(fastest_for(system.atom_count(), work), system, state, protocol);
     } catch (const BackendLimit& limit) {
         BackendChoice choice = load_on(BackendKind::cpu, system, state, protocol);
         choice.description += fmt::format(" (not the GPU: {})", limit.what());
@@ -87,12 +105,13 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
     return {.backend = *backend,
             .description = fmt::format("{}, {} precision", backend->description(),
                                        precision == Precision::mixed ? "mixed" : "double"),
+            .precision = precision,
             .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
             .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))};
 }
 
-BackendKind BackendPool::fastest_for(std::size_t atoms, std::int64_t steps) {
-    const double atom_steps = static_cast<double>(atoms) * (static_cast<double>(steps) + steps_that_setup_costs);
+BackendKind BackendPool::fastest_for(std::size_t atoms, double steps) {
+    const double atom_steps = static_cast<double>(atoms) * (steps + steps_that_setup_costs);
     atom_steps_so_far_ += atom_steps;
     if (atoms < atoms_worth_a_gpu || atom_steps < atom_steps_worth_a_gpu_run ||
         atom_steps_so_far_ < atom_steps_worth_opening_a_gpu) {
@@ -106,7 +125,7 @@ BackendKind BackendPool::fastest_for(std::size_t atoms, std::int64_t steps) {
 
 Precision BackendPool::precision_for(const System& system, std::int64_t steps) const {
     const Precision wanted = options_.precision.value_or(steps > 0 ? Precision::mixed : Precision::full);
-    if (wanted == Precision::full || fits_float(system.force_field)) {
+    if (wanted == Precision::full || fits_float(system)) {
         return wanted;
     }
     if (options_.precision) {

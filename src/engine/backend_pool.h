@@ -15,6 +15,7 @@ namespace brisk {
 struct BackendChoice {
     Backend& backend;
     std::string description;  ///< A line for the log.
+    Precision precision;
     int threads;
     /// Steps between two looks at the clock. It depends on the system alone, so that it adds no chance.
     std::int64_t steps_per_batch;
@@ -26,13 +27,18 @@ public:
     explicit BackendPool(const EngineOptions& options) : options_(options) {}
 
     BackendChoice load(const System& system, const State& state, const Protocol& protocol);
+    /// For about `count` force computations, each at new positions.
+    BackendChoice load_for_evaluations(const System& system, const State& state, std::int64_t count);
+
+    int cpu_threads() const;
 
 private:
+    /// `work` is the job's size in time steps.
+    BackendChoice load_fastest(const System& system, const State& state, const Protocol& protocol, double work);
     BackendChoice load_on(BackendKind kind, const System& system, const State& state, const Protocol& protocol);
-    BackendKind fastest_for(std::size_t atoms, std::int64_t steps);
+    BackendKind fastest_for(std::size_t atoms, double steps);
     Precision precision_for(const System& system, std::int64_t steps) const;
     std::unique_ptr<Backend> open(BackendKind kind) const;
-    int cpu_threads() const;
 
     EngineOptions options_;
     std::map<BackendKind, std::unique_ptr<Backend>> opened_;

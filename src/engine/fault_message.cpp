@@ -33,6 +33,9 @@ std::string describe(const AtomFault& fault, const System& system) {
     if (fault.kind == AtomFault::Kind::density_past_table) {
         return fmt::format("the electron density at atom {} is past the end of the embedding table", id);
     }
+    if (fault.kind == AtomFault::Kind::constraint_failed) {
+        return fmt::format("the constraints of atom {} cannot be met, as its bonds turned or stretched too far", id);
+    }
     const bool has_table = std::ranges::any_of(system.force_field.pair_layers, [](const PairLayer& layer) {
         return std::holds_alternative<Tabulated>(layer.form);
     });

@@ -1,16 +1,14 @@
 #include "engine/simulation.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "base/stopwatch.h"
 #include "engine/backend_pool.h"
+#include "engine/complete_frame.h"
 #include "engine/fault_message.h"
 #include "engine/output_thread.h"
 #include "engine/pair_audit.h"
-#include "model/constant_terms.h"
 
 namespace brisk {
 namespace {
@@ -133,11 +131,8 @@ private:
 
     Frame snapshot(Fields fields) {
         Frame frame = backend_.snapshot(fields);
-        constant_terms_.add_to(frame, fields);
-        const Totals& totals = frame.totals;
-        if (!std::isfinite(totals.potential_energy() + totals.kinetic_energy() + totals.virial.trace())) {
-            throw Error(fmt::format("step {}: the energy or the pressure is not finite", frame.state.step));
-        }
+        complete_frame(frame, fields, system_, constant_terms_);
+        require_finite_totals(frame);
         return frame;
     }
 

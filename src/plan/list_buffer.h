@@ -50,7 +50,7 @@ private:
     double cutoff_;
     double density_;
     std::vector<Mobility> kinds_;
-    std::vector<double> shares_;   ///< Of the atoms, for each kind.
+    std::vector<double> shares_;  ///< Of the atoms, for each kind.
     std::vector<CutoffForces> forces_;
 };
 
