@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "model/constant_terms.h"
 
 namespace brisk {
 namespace {
@@ -24,6 +25,87 @@ void check_image_count(const Box& box, double cutoff) {
     }
 }
 
+void check_couplings(const Protocol& protocol) {
+    const Thermostat& thermostat = protocol.thermostat;
+    const Barostat& barostat = protocol.barostat;
+    if (thermostat.kind != Thermostat::Kind::none && (thermostat.interval < 1 || thermostat.chain_length < 1)) {
+        throw Error("a thermostat needs a positive interval and chain length");
+    }
+    if (barostat.kind != Barostat::Kind::none && (barostat.interval < 1 || !(barostat.time_constant > 0))) {
+        throw Error("a barostat needs a positive interval and time constant");
+    }
+    if (protocol.momentum_removal.group_count > 0 && protocol.momentum_removal.interval < 1) {
+        throw Error("the removal of momentum needs a positive interval");
+    }
+}
+
+/// Writes one half of a step.
+class StageWriter {
+public:
+    StageWriter(const System& system, const Protocol& protocol, std::vector<Stage>& stages)
+        : protocol_(protocol),
+          is_constrained_(!system.constraints.empty() && protocol.time_step != 0),
+          stages_(stages) {}
+
+    template <class... Operations>
+    void move(const Operations&... operations) {
+        for (const VelocityVerlet& integrator : protocol_.integrators) {
+            (stages_.push_back({integrator.atoms, operations}), ...);
+        }
+        freeze();
+    }
+
+    template <class Operation>
+    void constrain(const Operation& operation) {
+        if (!is_constrained_) {
+            return;
+        }
+        stages_.push_back({all_atoms, operation});
+        // Constraints only know of atoms that are frozen along all axes.
+        if (protocol_.frozen[0] != protocol_.frozen[1] || protocol_.frozen[0] != protocol_.frozen[2]) {
+            freeze();
+        }
+    }
+
+private:
+    void freeze() {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (protocol_.frozen[axis] != 0) {
+                stages_.push_back({protocol_.frozen[axis], Freeze{axis}});
+            }
+        }
+    }
+
+    const Protocol& protocol_;
+    bool is_constrained_;
+    std::vector<Stage>& stages_;
+};
+
+void add_stages(const System& system, const Protocol& protocol, StepPlan& plan) {
+    const double step = protocol.time_step;
+    const double kick = protocol.leapfrog ? step : step / 2;
+    StageWriter before(system, protocol, plan.before_forces);
+    before.move(Kick{kick}, Drift{step});
+    before.constrain(ConstrainPositions{step, 1 / (kick * step)});
+    if (protocol.thermostat.kind == Thermostat::Kind::langevin) {
+        before.move(Friction{step / 2});
+        before.constrain(ConstrainPositions{step / 2, 0});
+    }
+    if (!protocol.leapfrog) {
+        StageWriter after(system, protocol, plan.after_forces);
+        after.move(Kick{kick});
+        after.constrain(ConstrainVelocities{step});
+    }
+}
+
+bool is_molecular(const System& system, const Protocol& protocol) {
+    return !system.listed_terms.empty() || !system.meshes.empty() || !system.constraints.empty() ||
+           !system.virtual_sites.empty() || system.energy_group_count > 0 || protocol.leapfrog ||
+           protocol.frozen != std::array<GroupMask, 3>{} || !protocol.thermostat.baths.empty() ||
+           protocol.thermostat.kind != Thermostat::Kind::none || protocol.barostat.kind != Barostat::Kind::none ||
+           protocol.momentum_removal.group_count > 0;
+}
+
 }  // namespace
 
 StepPlan plan_step(const System& system, const State& state, const Protocol& protocol) {
@@ -31,10 +113,17 @@ StepPlan plan_step(const System& system, const State& state, const Protocol& pro
     check_image_count(state.box, cutoff);
 
     StepPlan plan{.protocol = protocol};
-    for (const VelocityVerlet& integrator : protocol.integrators) {
-        plan.before_forces.push_back({integrator.atoms, Kick{protocol.time_step / 2}});
-        plan.before_forces.push_back({integrator.atoms, Drift{protocol.time_step}});
-        plan.after_forces.push_back({integrator.atoms, Kick{protocol.time_step / 2}});
+    if (protocol.integrators.empty()) {
+        plan.protocol.thermostat.kind = Thermostat::Kind::none;
+        plan.protocol.barostat = {};
+        plan.protocol.momentum_removal = {};
+    } else {
+        check_couplings(protocol);
+        add_stages(system, protocol, plan);
+    }
+    plan.is_molecular = is_molecular(system, plan.protocol);
+    if (plan.protocol.barostat.kind != Barostat::Kind::none) {
+        plan.constant_virial_times_volume = ConstantTerms(system).virial_times_volume();
     }
     // Past the cut-off an atom could jump through another. With no interactions only image counts set a bound.
     const Vec3d& lengths = state.box.lengths;

@@ -20,7 +20,7 @@ struct ConstrainPositions {
 
 /// Removes the velocities that would change constrained distances.
 struct ConstrainVelocities {
-    double virial_per_impulse;  ///< The same, for mass times the change of velocity.
+    double time;  ///< For rattle_bond. The impulses do not count in the virial.
 };
 
 /// One part of a step. Constraints act on all atoms; the others on each atom of a group by itself.
@@ -39,7 +39,9 @@ struct Stage {
 ///  6. with `leapfrog`: as in 4; a kinetic energy for the frame or the barostat is the mean of that at 3 and that here
 ///  7. the change of box and positions that the barostat asks for; virtual sites are placed
 ///
-/// The totals of step n hold the constraint virial of 2 and 5, so a back end may have to run ahead of its frame.
+/// The totals of step n, which the barostat reads too, hold the constraint virial of 5, and with `leapfrog` the kinetic
+/// energy after it. For a frame, and for a barostat in 4, a back end gets them from a trial of 5 on the state of 3.
+/// Virtual sites have an inverse mass of zero; they are also placed after a load.
 struct StepPlan {
     std::vector<Stage> before_forces;
     std::vector<Stage> after_forces;
@@ -47,7 +49,7 @@ struct StepPlan {
     double longest_move = 0;
     /// Whether there is more to a step than kicks, drifts, and pair and many-body layers.
     bool is_molecular = false;
-    Protocol protocol;
+    Protocol protocol;  ///< Without couplings if it has no integrators.
     /// The constant terms' part of each diagonal element of the virial, times the volume. The barostat needs it.
     double constant_virial_times_volume = 0;
 };
