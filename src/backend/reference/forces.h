@@ -13,8 +13,7 @@ struct Forces {
     std::vector<Vec3d> on_atom;
     std::vector<double> energy;
     std::vector<Tensor> virial;
-    double van_der_waals = 0;
-    double coulomb = 0;
+    Totals sums;  ///< The potential energies, and the virial that no atom has a share in.
 
     /// Gives atom i its force from a pair, and half of the pair's energy and virial.
     void add_half_pair(const ListedPair& pair, const PairTerm<double>& term, double& energy_part) {

@@ -64,7 +64,7 @@ private:
     }
 
     void add_bond(const Neighbour& j, const BondTerm<double>& bond) {
-        forces_.van_der_waals += bond.energy;
+        forces_.sums.van_der_waals += bond.energy;
         forces_.energy[atom_] += bond.energy - bond.neighbour_energy;
         forces_.energy[j.atom] += bond.neighbour_energy;
         const Tensor virial = push(j, bond_force(j.leg, bond));
@@ -128,12 +128,12 @@ void add_embedding_forces(const System& system, const EmbeddingLayer& layer, std
         const ValueAndSlope<double> embedding = embed(layer, densities[i], PairSource(system, {.i = i, .j = i}));
         slopes[i] = embedding.slope;
         forces.energy[i] += embedding.value;
-        forces.van_der_waals += embedding.value;
+        forces.sums.van_der_waals += embedding.value;
     }
 
     for_each_pair_in_range([&](const ListedPair& pair, const Distance<double>& r, const PairSource& source) {
         forces.add_half_pair(pair, evaluate_embedded_pair(layer, r, slopes[pair.i], slopes[pair.j], source),
-                             forces.van_der_waals);
+                             forces.sums.van_der_waals);
     });
 }
 

@@ -1,10 +1,13 @@
 #include "backend/reference/reference_backend.h"
 
 #include <cmath>
+#include <optional>
 
-#include "backend/reference/forces.h"
+#include "backend/reference/listed_forces.h"
+#include "backend/reference/stepper.h"
 #include "base/stopwatch.h"
 #include "plan/pair_search.h"
+#include "plan/site_placement.h"
 
 namespace brisk {
 namespace {
@@ -15,10 +18,19 @@ public:
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision /*precision*/) override {
         system_ = &system;
+        if (!system.meshes.empty()) {
+            throw BackendLimit("the reference back end has no mesh solver");
+        }
+        stepper_.emplace(system, plan);
+        try_reload(state);
+    }
+
+    bool try_reload(const State& state) override {
         state_ = state;
-        plan_ = plan;
+        state_.coupling = stepper_->couplings().variables_of(state);
         first_step_ = state.step;
         search_seconds_ = force_seconds_ = update_seconds_ = 0;
+        return true;
     }
 
     void evaluate(Fields /*wanted*/) override {
@@ -29,22 +41,21 @@ public:
     void advance(std::int64_t steps, Fields /*wanted*/) override {
         Stopwatch clock;
         for (std::int64_t taken = 0; taken < steps; ++taken) {
-            ++state_.step;
-            move_atoms(plan_.before_forces);
+            stepper_->start_step(state_, forces_);
             update_seconds_ += clock.lap();
             find_pairs();
             search_seconds_ += clock.lap();
             compute_forces();
             force_seconds_ += clock.lap();
-            move_atoms(plan_.after_forces);
+            stepper_->finish_step(state_, forces_);
             update_seconds_ += clock.lap();
         }
     }
 
     Frame snapshot(Fields wanted) override {
-        Frame frame{.state = {.step = state_.step, .box = state_.box}};
+        Frame frame{.state = {.step = state_.step, .box = state_.box, .coupling = state_.coupling}};
         if (wanted.totals) {
-            frame.totals = totals();
+            frame.totals = stepper_->totals(state_, forces_);
         }
         if (wanted.positions) {
             frame.state.positions = state_.positions;
@@ -73,23 +84,17 @@ public:
     }
 
 private:
-    void move_atoms(std::span<const Stage> stages) {
+    void wrap_atoms() {
         for (std::size_t i = 0; i < system_->atom_count(); ++i) {
-            MovingAtom<double> atom{state_.positions[i], state_.velocities[i], forces_.on_atom[i],
-                                    1 / system_->masses[i]};
-            apply_stages(stages, system_->groups[i], atom);
-            if (!(squared_length(atom.position - state_.positions[i]) <= square(plan_.longest_move))) {
-                throw AtomFault(AtomFault::Kind::runaway, i, state_.step);
-            }
-            state_.positions[i] = atom.position;
-            state_.velocities[i] = atom.velocity;
+            state_.box.wrap(state_.positions[i], state_.images[i]);
         }
     }
 
     void find_pairs() {
-        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
-            state_.box.wrap(state_.positions[i], state_.images[i]);
-        }
+        // Placing the sites from wrapped parents gives a restart the same bits.
+        wrap_atoms();
+        place_sites(system_->virtual_sites, state_.box, state_.positions, state_.images);
+        wrap_atoms();
         pairs_.clear();
         for_each_pair(state_.box, state_.positions, system_->force_field.cutoff(),
                       [&](std::size_t i, std::size_t j, const Vec3d& separation) {
@@ -106,6 +111,12 @@ private:
         for (const ThreeBodyLayer& layer : system_->force_field.three_body_layers) {
             reference::add_three_body_forces(*system_, layer, pairs_, forces_);
         }
+        forces_.sums.listed = reference::add_listed_forces(*system_, state_.box, state_.positions, forces_);
+        require_finite_forces();
+        spread_site_forces(system_->virtual_sites, state_.box, state_.positions, forces_.on_atom, forces_.virial);
+    }
+
+    void require_finite_forces() const {
         for (std::size_t i = 0; i < system_->atom_count(); ++i) {
             if (!std::isfinite(squared_length(forces_.on_atom[i]))) {
                 throw AtomFault(AtomFault::Kind::non_finite_force, i, state_.step);
@@ -113,18 +124,9 @@ private:
         }
     }
 
-    Totals totals() const {
-        Totals sums{.van_der_waals = forces_.van_der_waals, .coulomb = forces_.coulomb};
-        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
-            sums.virial += forces_.virial[i];
-            sums.twice_kinetic += system_->masses[i] * outer(state_.velocities[i], state_.velocities[i]);
-        }
-        return sums;
-    }
-
     const System* system_ = nullptr;
     State state_;
-    StepPlan plan_;
+    std::optional<reference::Stepper> stepper_;
     std::vector<ListedPair> pairs_;
     reference::Forces forces_;
 
