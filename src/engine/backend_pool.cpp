@@ -110,6 +110,16 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
             .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))};
 }
 
+bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {
+    BackendKind kind = options_.backend;
+    if (kind == BackendKind::automatic) {
+        const double before = atom_steps_so_far_;
+        kind = fastest_for(atoms, static_cast<double>(steps));
+        atom_steps_so_far_ = before;
+    }
+    return kind == BackendKind::cuda || kind == BackendKind::opencl;
+}
+
 BackendKind BackendPool::fastest_for(std::size_t atoms, double steps) {
     const double atom_steps = static_cast<double>(atoms) * (steps + steps_that_setup_costs);
     atom_steps_so_far_ += atom_steps;

@@ -182,6 +182,8 @@ Simulation::Simulation(EngineOptions options)
 
 Simulation::~Simulation() = default;
 
+bool Simulation::would_use_gpu(std::size_t atoms, std::int64_t steps) { return backends_->would_use_gpu(atoms, steps); }
+
 RunReport Simulation::run(const System& system, State& state, const Protocol& protocol,
                           std::span<Observer* const> observers, const RunListener& listener) {
     const Stopwatch clock;

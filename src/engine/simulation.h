@@ -45,6 +45,9 @@ public:
     explicit Simulation(EngineOptions options);
     ~Simulation();
 
+    /// For choices that come before a run and depend on the hardware, such as that of a mesh.
+    bool would_use_gpu(std::size_t atoms, std::int64_t steps);
+
     /// Advances `state` by `protocol.steps`. Throws Error, and leaves `state` alone, if the run goes wrong.
     RunReport run(const System& system, State& state, const Protocol& protocol,
                   std::span<Observer* const> observers = {}, const RunListener& listener = {});
