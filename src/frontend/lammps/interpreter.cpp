@@ -86,6 +86,11 @@ int run_script(const ScriptOptions& options) {
     }
 }
 
+void check_script(const std::string& path) {
+    ScriptFile file{LineReader(path)};
+    check_support(file);
+}
+
 void start_over(Job& job) {
     job.dumps.close();
     job.dumps = {};
