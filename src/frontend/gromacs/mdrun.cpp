@@ -1,0 +1,100 @@
+#include "frontend/gromacs/mdrun.h"
+
+#include <fmt/core.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "frontend/gromacs/load_input.h"
+#include "frontend/gromacs/output/run_summary.h"
+#include "frontend/gromacs/run/job.h"
+
+namespace brisk::gromacs {
+namespace {
+
+RunInput runnable_input(const MdrunOptions& options, Problems& problems) {
+    std::optional<RunInput> input = load_input(options.inputs, problems);
+    show(describe(problems));
+    if (const std::string obstacles = count_obstacles(problems); !input || !obstacles.empty()) {
+        throw Error(fmt::format("the input has {}, so nothing was run", obstacles));
+    }
+    if (const auto warnings = static_cast<std::int64_t>(problems.count(Severity::warning));
+        warnings > options.most_warnings) {
+        throw Error(fmt::format("too many warnings ({0}); if they are harmless, run with -maxwarn {0}", warnings));
+    }
+    input->parameters.nsteps = options.steps.value_or(input->parameters.nsteps);
+    return std::move(*input);
+}
+
+/// Finds out before the first step, and before any file is touched, what would fail after the last.
+void check_files(const MdrunOptions& options, const Parameters& parameters) {
+    const OutputFiles& names = options.outputs;
+    const bool is_rerun = !options.rerun.empty();
+    const bool is_minimised = is_minimiser(parameters.integrator);
+    check_output(names.log);
+    check_output(names.energies);
+    if (wants_full_trajectory(parameters) || (is_minimised && !is_rerun)) {
+        check_output(names.trajectory);
+        if (std::error_code ignored; std::filesystem::equivalent(options.rerun, names.trajectory, ignored)) {
+            throw Error(
+                fmt::format("\"{}\" would be both read and written; name another output with -o", options.rerun));
+        }
+    }
+    if (is_rerun) {
+        if (access(options.rerun.c_str(), R_OK) != 0) {
+            throw Error(fmt::format("cannot read \"{}\": {}", options.rerun, std::strerror(errno)));
+        }
+        return;
+    }
+    if (parameters.nstxout_compressed > 0 && !is_minimised) {
+        check_output(names.compressed);
+    }
+    if (options.writes_configuration) {
+        check_output(names.configuration);
+    }
+}
+
+}  // namespace
+
+int run_mdrun(MdrunOptions options) {
+    const Stopwatch clock;
+    EngineOptions& engine = options.engine;
+    if (engine.threads > 0) {
+        omp_set_num_threads(engine.threads);  // For the set-up.
+    }
+    if (options.gpu && engine.backend != BackendKind::cpu && engine.device == 0) {
+        engine.device = *options.gpu;
+    }
+    Problems problems;
+    RunInput input = runnable_input(options, problems);
+    check_files(options, input.parameters);
+
+    Simulation simulation(engine);
+    const bool is_rerun = !options.rerun.empty();
+    const std::int64_t steps = is_rerun ? 0 : step_count(input.parameters);
+    Model model = translate(input, {.splitting = options.splitting,
+                                    .is_for_gpu = simulation.would_use_gpu(input.topology.atom_count(), steps),
+                                    .is_rerun = is_rerun,
+                                    .keeps_all_pairs = engine.audit_pairs});
+
+    Log log(options.outputs.log);
+    try {
+        log.write(fmt::format("{}\n\n{}{}", options.banner, describe(problems), describe_settings(input, model)));
+        log.announce(model.choices);
+        const StopCondition stop(clock, options.most_hours);
+        const auto run = is_rerun                                    ? run_again
+                         : is_minimiser(input.parameters.integrator) ? run_minimisation
+                                                                     : run_dynamics;
+        run({options, input, model, simulation, log, stop});
+        log.write(fmt::format("Finished mdrun after {:.3f} s\n", clock.seconds()));
+    } catch (const Error& error) {
+        log.write(fmt::format("\nERROR: {}\n", error.what()));
+        throw;
+    }
+    log.close();
+    return StopCondition::exit_status();
+}
+
+}  // namespace brisk::gromacs

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "engine/options.h"
+#include "plan/long_range/long_range.h"
+
+namespace brisk::gromacs {
+
+/// Either a .tpr file, or the files that grompp takes. Those that are not given are empty.
+struct InputFiles {
+    std::string run_input;
+    std::string parameters, coordinates, topology, index, restraints;
+    std::string trajectory;
+    std::optional<double> time;  ///< Of the frame to take from `trajectory`; by default its last.
+};
+
+struct OutputFiles {
+    std::string log, energies, trajectory, compressed, configuration;
+};
+
+/// What mdrun's command line says.
+struct MdrunOptions {
+    InputFiles inputs;
+    OutputFiles outputs;
+    std::string rerun;  ///< Empty for a run.
+    bool rerun_places_sites = false;
+    std::int64_t most_warnings = 0;
+    std::optional<std::int64_t> steps;  ///< -1 for no limit.
+    std::optional<double> most_hours;
+    std::optional<std::int64_t> reset_step;
+    bool resets_halfway = false;
+    bool writes_configuration = true;
+    bool is_verbose = false;
+    std::optional<int> gpu;
+    SplittingWish splitting = SplittingWish::automatic;
+    std::string banner;  ///< The first lines of the log.
+    EngineOptions engine;
+};
+
+}  // namespace brisk::gromacs
