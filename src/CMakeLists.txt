@@ -10,6 +10,6 @@ add_subdirectory(backend/cpu)
 add_subdirectory(backend/gpu)
 
 brisk_layer(io USES brisk_base PRIVATE ZLIB::ZLIB Threads::Threads)
-brisk_layer(engine USES brisk_plan PRIVATE brisk_reference brisk_cpu brisk_gpu Threads::Threads)
+brisk_layer(engine USES brisk_plan PRIVATE brisk_reference brisk_cpu brisk_gpu OpenMP::OpenMP_CXX Threads::Threads)
 brisk_layer(frontend/lammps USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_CXX)
 brisk_layer(frontend/gromacs USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_CXX)

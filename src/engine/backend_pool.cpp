@@ -100,11 +100,13 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
     }
     const Precision precision =
         kind == BackendKind::reference ? Precision::full : precision_for(system, protocol.steps);
-    backend->load(system, state, plan_step(system, state, protocol), precision);
+    StepPlan plan = plan_step(system, state, protocol);
+    backend->load(system, state, plan, precision);
     const double batch = atom_steps_per_batch(kind) / static_cast<double>(system.atom_count() + 1);
     return {.backend = *backend,
             .description = fmt::format("{}, {} precision", backend->description(),
                                        precision == Precision::mixed ? "mixed" : "double"),
+            .plan = std::move(plan),
             .precision = precision,
             .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
             .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))};

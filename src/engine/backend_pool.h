@@ -15,6 +15,7 @@ namespace brisk {
 struct BackendChoice {
     Backend& backend;
     std::string description;  ///< A line for the log.
+    StepPlan plan;
     Precision precision;
     int threads;
     /// Steps between two looks at the clock. It depends on the system alone, so that it adds no chance.

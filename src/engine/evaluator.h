@@ -8,6 +8,7 @@
 namespace brisk {
 
 /// Computes energies and forces for one state of a system after another. It serves until its Simulation's next job.
+/// The states must have no coupling variables.
 class Evaluator {
 public:
     Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count);
@@ -16,7 +17,7 @@ public:
     const std::string& description() const { return choice_.description; }
     Precision precision() const { return choice_.precision; }
 
-    /// Virtual sites are taken where they are. Throws Error, which names the atom, if a force is not finite.
+    /// Virtual sites are placed anew. Throws Error, which names the atom, if a force is not finite.
     Frame evaluate(const State& state, Fields fields);
 
     /// The same, but gives nothing in that case.

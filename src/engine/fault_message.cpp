@@ -12,17 +12,10 @@ namespace {
 constexpr std::int64_t early_steps = 5;
 
 std::string nearest_atom_at_start(std::size_t atom, const System& system, const State& start) {
-    std::string text;
-    double nearest = square(system.force_field.cutoff());
-    for (std::size_t other = 0; other < system.atom_count(); ++other) {
-        const double r2 = squared_length(start.box.nearest_image(start.positions[atom] - start.positions[other]));
-        if (other != atom && r2 < nearest) {
-            nearest = r2;
-            text = fmt::format("; at step {} its nearest neighbour, atom {}, was {:.3g} away", start.step,
-                               system.ids[other], std::sqrt(r2));
-        }
-    }
-    return text;
+    const std::optional<Neighbour> nearest = nearest_neighbour(atom, system, start);
+    return nearest ? fmt::format("; at step {} its nearest neighbour, atom {}, was {:.3g} away", start.step,
+                                 system.ids[nearest->atom], nearest->distance)
+                   : "";
 }
 
 std::string describe(const AtomFault& fault, const System& system) {
@@ -44,6 +37,24 @@ std::string describe(const AtomFault& fault, const System& system) {
 }
 
 }  // namespace
+
+std::optional<Neighbour> nearest_neighbour(std::size_t atom, const System& system, const State& state) {
+    const double cutoff = system.force_field.cutoff();
+    const std::span<const SpecialPartner> partners = system.special_pairs.of(atom);
+    std::optional<Neighbour> nearest;
+    for (std::size_t other = 0; other < system.atom_count(); ++other) {
+        const double distance =
+            std::sqrt(squared_length(state.box.nearest_image(state.positions[atom] - state.positions[other])));
+        if (other == atom || !(distance < (nearest ? nearest->distance : cutoff))) {
+            continue;
+        }
+        const bool overlaps = distance < 0.01 * cutoff;
+        if (overlaps || std::ranges::count(partners, static_cast<std::int32_t>(other), &SpecialPartner::atom) == 0) {
+            nearest = {other, distance, overlaps};
+        }
+    }
+    return nearest;
+}
 
 std::string fault_message(const AtomFault& fault, const System& system, const State& start) {
     if (fault.kind == AtomFault::Kind::out_of_reach) {

@@ -14,7 +14,7 @@ struct EngineOptions {
     int device = 0;
     int threads = 0;                     ///< Zero: as OpenMP chooses.
     std::optional<Precision> precision;  ///< Empty: mixed for dynamics, double for a run of no steps.
-    bool audit_pairs = false;
+    bool audit_pairs = false;            ///< Also makes lists exact, whatever their tolerance.
 };
 
 }  // namespace brisk

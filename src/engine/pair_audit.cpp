@@ -7,6 +7,7 @@
 #include <numeric>
 #include <span>
 
+#include "plan/inert_types.h"
 #include "plan/pair_search.h"
 
 namespace brisk {
@@ -70,6 +71,14 @@ bool is_special(const System& system, std::size_t i, std::size_t j) {
     });
 }
 
+double coulomb_cutoff(const ForceField& force_field) {
+    double longest = 0;
+    for (const PairLayer& layer : force_field.pair_layers) {
+        longest = std::max(longest, layer.acts_on_charges() ? std::ranges::max(layer.cutoff.values) : 0);
+    }
+    return longest;
+}
+
 }  // namespace
 
 std::int64_t audit_pairs(const System& system, const State& state, const std::vector<ListedPair>& listed) {
@@ -81,11 +90,18 @@ std::int64_t audit_pairs(const System& system, const State& state, const std::ve
                                 system.ids[i], system.ids[j], std::sqrt(squared_length(separation)), problem));
     };
 
+    const std::vector<bool> inert = inert_types(system.force_field);
+    const double inert_reach_squared = squared_cutoff(coulomb_cutoff(system.force_field), Precision::mixed);
+    const auto may_be_missing = [&](std::size_t i, std::size_t j, const Vec3d& separation) {
+        return is_special(system, i, j) || ((inert[system.types[i]] || inert[system.types[j]]) &&
+                                            squared_length(separation) >= inert_reach_squared);
+    };
+
     PairIndex index(listed, system.atom_count());
     std::int64_t directed_pairs = 0;
     for_each_pair(state.box, state.positions, radius, [&](std::size_t i, std::size_t j, const Vec3d& separation) {
         const int times = index.match(i, j, separation, tolerance);
-        if (times > 1 || (times == 0 && !is_special(system, i, j))) {
+        if (times > 1 || (times == 0 && !may_be_missing(i, j, separation))) {
             fail(i, j, separation, fmt::format("are listed {} times", times));
         }
         ++directed_pairs;

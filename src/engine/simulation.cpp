@@ -7,8 +7,10 @@
 #include "engine/backend_pool.h"
 #include "engine/complete_frame.h"
 #include "engine/fault_message.h"
+#include "engine/minimiser/minimiser.h"
 #include "engine/output_thread.h"
 #include "engine/pair_audit.h"
+#include "plan/coupling.h"
 
 namespace brisk {
 namespace {
@@ -32,6 +34,7 @@ public:
           backend_(choice.backend),
           system_(system),
           constant_terms_(system),
+          couplings_(system, choice.plan),
           observers_(observers),
           listener_(listener),
           audit_(audit) {}
@@ -132,6 +135,7 @@ private:
     Frame snapshot(Fields fields) {
         Frame frame = backend_.snapshot(fields);
         complete_frame(frame, fields, system_, constant_terms_);
+        frame.totals.coupling_energy = couplings_.energy(frame.state);
         require_finite_totals(frame);
         return frame;
     }
@@ -161,6 +165,7 @@ private:
     Backend& backend_;
     const System& system_;
     ConstantTerms constant_terms_;
+    CouplingPlan couplings_;
     std::span<Observer* const> observers_;
     const RunListener& listener_;
     bool audit_;
@@ -188,11 +193,24 @@ RunReport Simulation::run(const System& system, State& state, const Protocol& pr
                           std::span<Observer* const> observers, const RunListener& listener) {
     const Stopwatch clock;
     try {
-        const BackendChoice choice = backends_->load(system, state, protocol);
+        Protocol followed = protocol;
+        if (audit_pairs_) {
+            followed.list_tolerance.reset();
+        }
+        const BackendChoice choice = backends_->load(system, state, followed);
         return Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);
     } catch (const AtomFault& fault) {
         throw Error(fault_message(fault, system, state));
     }
+}
+
+MinimisationReport Simulation::minimise(const System& system, State& state, const Minimisation& settings,
+                                        std::span<Observer* const> observers, const MinimisationListener& listener) {
+    return minimiser::minimise(*backends_, system, state, settings, observers, listener);
+}
+
+Evaluator Simulation::evaluator(const System& system, const State& first, std::int64_t expected_count) {
+    return {*backends_, system, first, expected_count};
 }
 
 }  // namespace brisk

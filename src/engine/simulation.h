@@ -7,14 +7,14 @@
 #include <span>
 #include <string>
 
+#include "engine/evaluator.h"
+#include "engine/minimisation.h"
 #include "engine/observer.h"
 #include "engine/options.h"
 #include "model/protocol.h"
 #include "plan/backend.h"
 
 namespace brisk {
-
-class BackendPool;
 
 /// Calls from a run to its front end, on the stepping thread. Each may be empty.
 struct RunListener {
@@ -51,6 +51,14 @@ public:
     /// Advances `state` by `protocol.steps`. Throws Error, and leaves `state` alone, if the run goes wrong.
     RunReport run(const System& system, State& state, const Protocol& protocol,
                   std::span<Observer* const> observers = {}, const RunListener& listener = {});
+
+    /// Moves `state` to a minimum of the energy, and its step on by the iterations. Observers see the lowest point so
+    /// far. Throws Error, and leaves `state` alone, if atoms overlap beyond repair.
+    MinimisationReport minimise(const System& system, State& state, const Minimisation& settings,
+                                std::span<Observer* const> observers = {}, const MinimisationListener& listener = {});
+
+    /// For about `expected_count` states of the system, such as the frames of a trajectory.
+    Evaluator evaluator(const System& system, const State& first, std::int64_t expected_count);
 
 private:
     bool audit_pairs_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/type_pair_term.h"
+
 namespace brisk {
 namespace {
 
@@ -27,34 +29,26 @@ std::vector<std::vector<Population>> populations_by_type(const System& system, c
     return by_type;
 }
 
-struct TypePairSource {
-    const ForceField& force_field;
-    std::size_t type_pair;
-
-    double load(const PairColumn& column) const { return column[type_pair]; }
-    Cubic<double> piece(double index) const { return force_field.spline_pieces[static_cast<std::size_t>(index)]; }
-};
-
 /// From a parabola through the force at three depths.
-ForceOnset onset_of(const PairLayer& layer, const TypePairSource& source) {
-    const double cutoff = source.load(layer.cutoff);
+ForceOnset onset_of(const ForceField& force_field, const PairLayer& layer, std::size_t type_pair) {
+    const double cutoff = layer.cutoff[type_pair];
+    const double scale = cutoff * (layer.acts_on_charges() ? force_field.coulomb_constant : 1);
     const double spacing = 0.01 * cutoff;
     std::array<double, 3> force{};
     for (int k = 0; k < 3; ++k) {
         const double r = cutoff * (1 - 1e-9) - k * spacing;
-        force[k] = cutoff * r * evaluate_layer(layer, Distance<double>::from_squared(r * r), source).force_over_r;
+        force[k] = scale * r * type_pair_term(force_field, layer, type_pair, r).force_over_r;
     }
     const double bend = force[2] - 2 * force[1] + force[0];
     return {force[0], (force[1] - force[0] - bend / 2) / spacing, bend / square(spacing)};
 }
 
 void add_pairs(CutoffForces& sums, const ForceOnset& onset, const Population& a, const Population& b,
-               std::optional<double> coulomb_constant) {
+               bool acts_on_charges) {
     for (std::size_t k = 0; k < onset.size(); ++k) {
-        if (coulomb_constant) {
-            const double for_unit_charges = *coulomb_constant * onset[k];
-            sums.coulomb[k] += for_unit_charges * a.charge * b.charge;
-            sums.coulomb_magnitudes[k] += std::abs(for_unit_charges) * a.charge_magnitude * b.charge_magnitude;
+        if (acts_on_charges) {
+            sums.coulomb[k] += onset[k] * a.charge * b.charge;
+            sums.coulomb_magnitudes[k] += std::abs(onset[k]) * a.charge_magnitude * b.charge_magnitude;
         } else {
             sums.van_der_waals[k] += std::abs(onset[k]) * a.share * b.share;
         }
@@ -69,17 +63,16 @@ std::vector<CutoffForces> sum_cutoff_forces(const System& system, const Mobility
     const std::size_t kind_count = mobilities.kinds.size();
     std::vector<CutoffForces> sums(kind_count * kind_count);
     for (const PairLayer& layer : force_field.pair_layers) {
-        const auto constant = layer.acts_on_charges() ? std::optional(force_field.coulomb_constant) : std::nullopt;
         for (std::size_t type_pair = 0; type_pair < by_type.size() * by_type.size(); ++type_pair) {
             const std::vector<Population>& firsts = by_type[type_pair / by_type.size()];
             const std::vector<Population>& seconds = by_type[type_pair % by_type.size()];
             if (firsts.empty() || seconds.empty() || layer.cutoff[type_pair] == 0) {
                 continue;
             }
-            const ForceOnset onset = onset_of(layer, {force_field, type_pair});
+            const ForceOnset onset = onset_of(force_field, layer, type_pair);
             for (const Population& a : firsts) {
                 for (const Population& b : seconds) {
-                    add_pairs(sums[a.kind * kind_count + b.kind], onset, a, b, constant);
+                    add_pairs(sums[a.kind * kind_count + b.kind], onset, a, b, layer.acts_on_charges());
                 }
             }
         }

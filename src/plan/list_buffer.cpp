@@ -5,36 +5,14 @@
 #include <limits>
 #include <numbers>
 
+#include "plan/seen_density.h"
+
 namespace brisk {
 namespace {
 
 /// Errors of like and unlike charges cancel, but for the order that charges keep at the cut-off. This share of their
 /// magnitudes is allowed for it.
 constexpr double charge_order = 0.05;
-
-/// The density that atoms see around them, which in a slab or a droplet is far above the mean.
-double felt_density(const State& state, double cell_width) {
-    const Box& box = state.box;
-    Vec3d cells;
-    for (int axis = 0; axis < 3; ++axis) {
-        cells[axis] = std::clamp(std::floor(box.heights()[axis] / cell_width), 1.0, 1e6);
-    }
-    const double cell_count = cells.x * cells.y * cells.z;
-    const auto atom_count = static_cast<double>(state.positions.size());
-    // Where the box is mostly vacuum, cells share counters. That errs on the safe side.
-    std::vector<std::uint32_t> counts(static_cast<std::size_t>(std::min(cell_count, 4 * atom_count + 1)));
-    double pairs = 0;
-    for (const Vec3d& position : state.positions) {
-        const Vec3d s = box.to_fractional(position);
-        std::size_t cell = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            cell = cell * static_cast<std::size_t>(cells[axis]) +
-                   static_cast<std::size_t>((s[axis] - std::floor(s[axis])) * cells[axis]);
-        }
-        pairs += counts[cell < counts.size() ? cell : cell % counts.size()]++;
-    }
-    return std::max(2 * pairs * cell_count / atom_count, atom_count) / box.volume();
-}
 
 double thermal_energy_now(const System& system, const State& state) {
     double twice_kinetic = 0;
@@ -123,7 +101,7 @@ ListBuffer::ListBuffer(const System& system, const State& state, const StepPlan&
       time_step_(plan.protocol.time_step),
       friction_(least_friction(plan.protocol.thermostat)),
       cutoff_(system.force_field.cutoff()),
-      density_(felt_density(state, cutoff_)) {
+      density_(seen_density(state, cutoff_)) {
     tolerance_.thermal_energy = std::max(tolerance_.thermal_energy, thermal_energy_now(system, state));
     const MobilityKinds mobilities = classify_mobilities(system, state, plan.protocol);
     kinds_ = mobilities.kinds;

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/evaluator.h"
+#include "engine/minimiser/restrictions.h"
+
+namespace brisk::minimiser {
+
+/// Positions that meet the restrictions, with what follows from them. They are not wrapped, so paths are continuous.
+struct Point {
+    Field positions;
+    Field forces;  ///< Projected.
+    Totals totals;
+    ForceSummary summary;
+
+    double energy() const { return totals.potential_energy(); }
+};
+
+/// The potential energy as a function of the positions that atoms may take.
+class Landscape {
+public:
+    Landscape(Evaluator& evaluator, const System& system, State start, const Minimisation& settings, int threads);
+
+    /// Throws Error, and names the atom, if its constraints cannot be met or its force is not finite.
+    Point start();
+
+    /// Moves by `multiple` times `direction`. If constraints or forces fail there, the energy is infinite.
+    void move(const Point& from, const Field& direction, double multiple, Point& to);
+
+    void project(const Point& at, Field& direction) const { restrictions_.project(at.positions, direction); }
+
+    /// Differences of energy up to this may be rounding errors.
+    double noise(const Point& at) const;
+
+    Frame frame_at(const Point& point, std::int64_t step, Fields fields);
+
+    const FieldMath& math() const { return math_; }
+    std::int64_t evaluations() const { return evaluations_; }
+    bool is_single_precision() const { return evaluator_.precision() == Precision::mixed; }
+
+private:
+    /// Gives an atom whose force cannot be projected, if any.
+    std::optional<std::size_t> adopt(Frame frame, Point& point) const;
+
+    Evaluator& evaluator_;
+    const System& system_;
+    State state_;  ///< Its positions are those of whichever point is being evaluated.
+    Restrictions restrictions_;
+    FieldMath math_;
+    std::int64_t evaluations_ = 0;
+};
+
+}  // namespace brisk::minimiser

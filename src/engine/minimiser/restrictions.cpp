@@ -1,0 +1,68 @@
+#include "engine/minimiser/restrictions.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plan/site_placement.h"
+
+namespace brisk::minimiser {
+
+Restrictions::Restrictions(const System& system, const Box& box, const std::array<GroupMask, 3>& frozen)
+    : system_(system), box_(box) {
+    for (std::size_t atom = 0; atom < system.atom_count(); ++atom) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if ((system.groups[atom] & frozen[axis]) != 0) {
+                frozen_.push_back({atom, axis});
+            }
+        }
+    }
+    std::vector<double> weights = inverse_masses_of(system, {.frozen = frozen});
+    std::ranges::replace_if(
+        weights, [](double inverse_mass) { return inverse_mass > 0; }, 1.0);
+    constraints_ = plan_constraints(system, weights);
+}
+
+template <class Constrain, class Rest>
+ConstraintOutcome Restrictions::alternate(Field& field, const Constrain& constrain, const Rest& rest) const {
+    // Only constrained atoms that are frozen along one or two axes make a second round.
+    constexpr int most_rounds = 500;
+    constexpr double tolerance = 1e-12;
+    const auto freeze = [&] {
+        double largest_change = 0;
+        for (const FrozenAxis& frozen : frozen_) {
+            const double value = rest(frozen.atom)[frozen.axis];
+            const double old = std::exchange(field[frozen.atom][frozen.axis], value);
+            largest_change = std::max(largest_change, std::abs(old - value));
+        }
+        return largest_change;
+    };
+    freeze();
+    ConstraintOutcome outcome = constrain();
+    const double first_change = freeze();
+    double change = first_change;
+    for (int round = 1; round < most_rounds && change > tolerance * first_change && !outcome.failed_atom; ++round) {
+        const ConstraintOutcome more = constrain();
+        outcome = {outcome.virial + more.virial, more.failed_atom};
+        const double next_change = freeze();
+        if (next_change == std::exchange(change, next_change)) {
+            break;
+        }
+    }
+    return outcome;
+}
+
+std::optional<std::size_t> Restrictions::restore(const Field& before, Field& positions) const {
+    const ConstraintOutcome outcome = alternate(
+        positions, [&] { return constrain_positions(constraints_, box_, before, positions); },
+        [&](std::size_t atom) { return before[atom]; });
+    place_sites(system_.virtual_sites, box_, positions);
+    return outcome.failed_atom;
+}
+
+ConstraintOutcome Restrictions::project(const Field& positions, Field& field) const {
+    return alternate(
+        field, [&] { return constrain_velocities(constraints_, box_, positions, field); },
+        [](std::size_t /*atom*/) { return Vec3d{}; });
+}
+
+}  // namespace brisk::minimiser
