@@ -21,6 +21,14 @@ find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+foreach(name fftw3 fftw3f)
+    find_library(${name}_LIBRARY ${name} REQUIRED)
+    add_library(FFTW::${name} UNKNOWN IMPORTED)
+    set_target_properties(FFTW::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}
+                                                   INTERFACE_INCLUDE_DIRECTORIES ${FFTW_INCLUDE_DIR})
+endforeach()
+
 include(cmake/Layer.cmake)
 add_subdirectory(src)
 add_subdirectory(apps)

@@ -3,7 +3,7 @@ brisk_layer(base USES fmt::fmt)
 brisk_layer(physics USES brisk_base)
 brisk_layer(model USES brisk_physics)
 brisk_layer(trace USES brisk_physics)
-brisk_layer(plan USES brisk_model)
+brisk_layer(plan USES brisk_model PRIVATE FFTW::fftw3)
 
 brisk_layer(backend/reference USES brisk_plan)
 add_subdirectory(backend/cpu)

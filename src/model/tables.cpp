@@ -15,7 +15,8 @@ double slope_at(std::span<const double> y, std::size_t k) {
     return k == 1 || k == last - 1 ? near / 2 : (8 * near - (y[k + 2] - y[k - 2])) / 12;
 }
 
-/// erf(x)/x and its derivative, as functions of z = x^2.
+}  // namespace
+
 ValueAndSlope<double> smeared_potential(double z) {
     constexpr double at_zero = 2 * std::numbers::inv_sqrtpi;
     if (z == 0) {
@@ -24,8 +25,6 @@ ValueAndSlope<double> smeared_potential(double z) {
     const double value = std::erf(std::sqrt(z)) / std::sqrt(z);
     return {value, (at_zero * std::exp(-z) - value) / (2 * z)};
 }
-
-}  // namespace
 
 double append_hermite(SplinePieces& pieces, std::span<const ValueAndSlope<double>> points) {
     const auto first = static_cast<double>(pieces.size());

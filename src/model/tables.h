@@ -10,6 +10,16 @@ namespace brisk {
 
 using SplinePieces = std::vector<Cubic<double>>;
 
+/// The `tables` that formulas take, for plain numbers.
+struct SplineTable {
+    std::span<const Cubic<double>> pieces;
+
+    Cubic<double> piece(double index) const { return pieces[static_cast<std::size_t>(index)]; }
+};
+
+/// erf(x)/x and its derivative, as functions of z = x^2.
+ValueAndSlope<double> smeared_potential(double z);
+
 /// Appends the cubics that pass through `points`, whose slopes are per grid step. Returns the index of the first.
 double append_hermite(SplinePieces& pieces, std::span<const ValueAndSlope<double>> points);
 

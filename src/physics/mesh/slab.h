@@ -20,6 +20,12 @@ template <class Real>
 struct SlabMoments {
     Real net, first, second;
 
+    void add(const Real& strength, const Real& height) {
+        net = net + strength;
+        first = first + strength * height;
+        second = second + strength * square(height);
+    }
+
     /// `area` is lx ly.
     Real energy(const Real& area, const Real& lz) const {
         return (2 * std::numbers::pi) * lz / area * (square(first) - net * (second + net * (1.0 / 12)));

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+
+#include "base/box.h"
+#include "base/tensor.h"
+#include "model/mesh.h"
+
+namespace brisk {
+
+struct MeshSum {
+    double energy = 0;
+    Tensor virial;
+};
+
+/// A plain solver in double precision, which adds to `forces`. It includes the slab term, and leaves out the constant
+/// ones. Positions may lie outside the box, and sizes may have any factors.
+MeshSum sum_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<Vec3d> forces);
+
+/// Only one thread at a time may make or destroy FFTW plans.
+std::mutex& fftw_planner_mutex();
+
+}  // namespace brisk
