@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,8 +12,8 @@
 namespace brisk::gromacs {
 
 struct CoordinateFrame : Configuration {
-    std::vector<std::string> atom_names;
-    std::optional<double> time;  ///< From "t=" and "step=" in the title.
+    std::vector<std::array<char, 6>> atom_names;  ///< Ended by a zero. Empty if the format has none.
+    std::optional<double> time;                   ///< From "t=" and "step=" in the title.
     std::optional<std::int64_t> step;
 };
 
@@ -24,8 +26,9 @@ public:
     std::optional<CoordinateFrame> next();
 
 private:
+    bool (*read_frame_)(LineReader&, CoordinateFrame&);
     LineReader lines_;
-    std::optional<CoordinateFrame> (*read_frame_)(LineReader&);
+    Box last_box_{.lengths = {}};  ///< Holds for frames that state none.
 };
 
 }  // namespace brisk::gromacs

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace brisk::gromacs {
@@ -15,7 +16,7 @@ enum class Function {
     bond,                 ///< bonds 1: b0, kb
     g96_bond,             ///< bonds 2: b0, kb
     morse_bond,           ///< bonds 3: b0, D, beta
-    cubic_bond,           ///< bonds 4: b0, C2, C3
+    cubic_bond,           ///< bonds 4: b0, kb, kcub
     connection,           ///< bonds 5: none
     harmonic_potential,   ///< bonds 6: b0, kb
     fene_bond,            ///< bonds 7: bm, kb
@@ -62,6 +63,16 @@ enum class Function {
 constexpr std::size_t function_count = static_cast<std::size_t>(Function::site_n) + 1;
 
 constexpr bool is_site(Function function) { return function >= Function::site_1; }
+/// Bonds that the `constraints` key can turn into constraints.
+constexpr bool is_stiff_bond(Function function) { return function <= Function::cubic_bond; }
+/// Links along which exclusions are counted.
+constexpr bool is_chemical_bond(Function function) {
+    return function <= Function::connection || function == Function::fene_bond || function == Function::constraint;
+}
+constexpr bool is_angle(Function function) {
+    return (function >= Function::angle && function <= Function::linear_angle) || function == Function::urey_bradley ||
+           function == Function::quartic_angle;
+}
 constexpr bool is_constraint(Function function) {
     return function == Function::constraint || function == Function::unbonded_constraint;
 }
@@ -92,6 +103,18 @@ struct Terms {
     }
     /// Takes from the front of each span what the function needs.
     void add(std::span<const std::int32_t> term_atoms, std::span<const double> term_parameters);
+
+    /// Removes the terms for which is_unwanted(atoms, parameters) holds. It may add terms to other functions.
+    template <class Predicate>
+    void remove_if(const Predicate& is_unwanted) {
+        Terms kept{.function = function};
+        for (std::size_t term = 0; term < size(); ++term) {
+            if (!is_unwanted(atoms_of(term), parameters_of(term))) {
+                kept.add(atoms_of(term), parameters_of(term));
+            }
+        }
+        *this = std::move(kept);
+    }
 };
 
 /// Terms for every function, most of them empty.

@@ -85,7 +85,7 @@ struct Parameters {
     int nh_chain_length = 10;  ///< 1 with leap-frog, and 0 without Nose-Hoover.
     bool print_nose_hoover_chain_variables = false;
     std::vector<TemperatureGroup> temperature_groups;  ///< One for each name of Groups::temperature.
-    double ensemble_temperature = -1;  ///< The stated one, if it is constant; else that of the groups holds.
+    double ensemble_temperature = -1;                  ///< -1 unless there is one and it is constant.
 
     Barostat pcoupl = Barostat::no;
     PressureCoupling pcoupltype = PressureCoupling::isotropic;
@@ -105,6 +105,16 @@ struct Parameters {
     bool operator==(const Parameters&) const = default;
 };
 
+/// Whether ref-t and tau-t count.
+constexpr bool has_reference_temperature(const Parameters& parameters) {
+    return parameters.tcoupl != Thermostat::no || parameters.integrator == Integrator::sd ||
+           parameters.integrator == Integrator::bd;
+}
+
+constexpr bool has_ewald_sum(const Parameters& parameters) {
+    return parameters.coulombtype != CoulombType::cut_off && parameters.coulombtype != CoulombType::reaction_field;
+}
+
 /// Where the settings came from.
 struct KeyPlaces {
     std::string file;
@@ -116,5 +126,8 @@ struct KeyPlaces {
 
 /// In lower case, without dashes and underscores: what tells keys, and their named values, apart.
 std::string plain_key(std::string_view key);
+
+/// How the names of groups, residues and molecules are compared.
+bool equal_but_for_case(std::string_view a, std::string_view b);
 
 }  // namespace brisk::gromacs

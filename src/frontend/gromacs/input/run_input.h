@@ -24,7 +24,7 @@ struct Partition {
 
 struct Groups {
     Partition temperature, energy, freeze;
-    /// The motion of every group is removed, that of "rest" too. Fully frozen atoms have the index names.size().
+    /// Atoms that comm-grps leaves out, and fully frozen ones, have the index names.size() and keep their motion.
     Partition centre_of_mass;
     Partition compressed_output;  ///< Atoms of group zero are written.
 
@@ -57,8 +57,8 @@ struct TextInputs {
     std::optional<Configuration> frame;
 };
 
-// Both readers report whatever they find in `problems`, and throw nothing. They give a result unless there is an
-// error; one that comes with unsupported problems is fit for further checks, but not for a run.
+// Both readers report whatever they find in `problems`, and throw nothing. They give no result after an error or
+// if they could not read on. One that comes with unsupported problems is fit for further checks, but not for a run.
 
 std::optional<RunInput> read_text_inputs(TextInputs inputs, Problems& problems);
 std::optional<RunInput> read_tpr(const std::string& path, Problems& problems);

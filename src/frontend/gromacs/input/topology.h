@@ -21,6 +21,8 @@ struct Atom {
 struct Residue {
     std::string name;
     int number = 0;
+
+    bool operator==(const Residue&) const = default;
 };
 
 struct MoleculeType {
