@@ -6,6 +6,7 @@
 #include "backend/reference/listed_forces.h"
 #include "backend/reference/stepper.h"
 #include "base/stopwatch.h"
+#include "plan/long_range/mesh_sum.h"
 #include "plan/pair_search.h"
 #include "plan/site_placement.h"
 
@@ -18,9 +19,6 @@ public:
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision /*precision*/) override {
         system_ = &system;
-        if (!system.meshes.empty()) {
-            throw BackendLimit("the reference back end has no mesh solver");
-        }
         stepper_.emplace(system, plan);
         try_reload(state);
     }
@@ -112,6 +110,11 @@ private:
             reference::add_three_body_forces(*system_, layer, pairs_, forces_);
         }
         forces_.sums.listed = reference::add_listed_forces(*system_, state_.box, state_.positions, forces_);
+        for (const Mesh& mesh : system_->meshes) {
+            const MeshSum sum = sum_mesh(mesh, state_.box, state_.positions, forces_.on_atom);
+            forces_.sums.meshes.push_back(sum.energy);
+            forces_.sums.virial += sum.virial;
+        }
         require_finite_forces();
         spread_site_forces(system_->virtual_sites, state_.box, state_.positions, forces_.on_atom, forces_.virial);
     }
