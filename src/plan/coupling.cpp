@@ -92,8 +92,9 @@ double CouplingPlan::damping(std::size_t bath) const {
     return time_constant > 0 ? -std::expm1(-time_step / time_constant) : 0;
 }
 
-std::size_t CouplingPlan::chain_start(std::size_t bath) const {
-    return 1 + (thermostat.kind == Thermostat::Kind::nose_hoover ? bath * thermostat.chain_length : 0);
+std::size_t CouplingPlan::bath_start(std::size_t bath) const {
+    const std::size_t per_bath = thermostat.kind == Thermostat::Kind::nose_hoover ? thermostat.chain_length : 1;
+    return 1 + (in_use().thermostat ? bath * per_bath : 0);
 }
 
 std::size_t CouplingPlan::variable_count() const {

@@ -53,11 +53,11 @@ struct CouplingPlan {
     /// BathedAtom::damping.
     double damping(std::size_t bath) const;
 
-    // State::coupling holds the energy that the couplings took, each bath's Nose-Hoover chain, and the piston of a
-    // Parrinello-Rahman barostat: six strain rates and the three sizes that set its mass.
+    // State::coupling holds the energy that the couplings took; each bath's Nose-Hoover chain, or else its last factor
+    // less one; and the piston of a Parrinello-Rahman barostat: six strain rates and the three sizes that set its mass.
     static constexpr std::size_t energy_taken = 0;
-    std::size_t chain_start(std::size_t bath) const;
-    std::size_t piston_start() const { return chain_start(thermostat.baths.size()); }
+    std::size_t bath_start(std::size_t bath) const;
+    std::size_t piston_start() const { return bath_start(thermostat.baths.size()); }
     std::size_t variable_count() const;
 
     /// The state's variables, or fresh ones if it has none. Throws Error if they are those of other couplings.

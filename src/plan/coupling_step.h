@@ -75,13 +75,15 @@ void apply_thermostat(const CouplingPlan& plan, CouplingStep<Real>& step, const 
                                     bath.degrees_of_freedom,
                                     static_cast<double>(thermostat.interval) * plan.time_step / bath.time_constant};
         Real& factor = step.rescaling.factors[index];
-        if (thermostat.kind == Thermostat::Kind::berendsen) {
-            factor = berendsen_factor(state);
-        } else if (thermostat.kind == Thermostat::Kind::stochastic_rescaling) {
-            factor = stochastic_rescaling_factor(state, noise, static_cast<int>(index + 1) * noise_indices_per_bath);
+        const std::span<Real> memory = std::span(step.variables).subspan(plan.bath_start(index));
+        if (thermostat.kind == Thermostat::Kind::nose_hoover) {
+            factor = nose_hoover_factor(state, memory.first(thermostat.chain_length));
         } else {
-            factor = nose_hoover_factor(
-                state, std::span(step.variables).subspan(plan.chain_start(index), thermostat.chain_length));
+            factor =
+                thermostat.kind == Thermostat::Kind::berendsen
+                    ? berendsen_factor(state)
+                    : stochastic_rescaling_factor(state, noise, static_cast<int>(index + 1) * noise_indices_per_bath);
+            memory[0] = factor - 1.0;
         }
         step.variables[CouplingPlan::energy_taken] += 0.5 * (1.0 - square(factor)) * state.twice_kinetic;
     }
