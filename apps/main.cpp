@@ -7,6 +7,9 @@
 #include <map>
 
 #include "base/error.h"
+#include "check.h"
+#include "frontend/gromacs/command_line.h"
+#include "frontend/gromacs/mdrun.h"
 #include "frontend/lammps/command_line.h"
 #include "frontend/lammps/interpreter.h"
 #include "info.h"
@@ -19,7 +22,9 @@ constexpr int usage_error = 2;
 
 constexpr const char* examples = R"(Examples:
   brisk lmp -in in.melt      Run a LAMMPS script on the fastest hardware found
+  brisk mdrun -deffnm md     Run a GROMACS input likewise
   brisk lmp --help           Show the options of a run
+  brisk check md.tpr         List what is wrong or unsupported in an input
   brisk info                 List back ends and devices)";
 
 constexpr const char* lmp_flags_and_examples = R"(Flags of lmp:
@@ -34,6 +39,42 @@ Examples:
   brisk lmp -in in.melt
   brisk lmp -in in.melt -var temperature 1.5 -log hot.log
   brisk lmp -in in.melt --backend cpu --threads 4 --precision double)";
+
+constexpr const char* mdrun_flags_and_examples = R"(Input, either as a run input or as the files that grompp takes:
+  -s topol.tpr
+  -f grompp.mdp  -c conf.gro  -p topol.top
+  -n FILE.ndx                 Index groups
+  -r FILE.gro                 Reference positions of restraints
+  -t FILE.trr  -time PS       Start from the last frame, or from that time
+  -maxwarn N                  Run in spite of so many warnings
+
+Output; a file that exists is renamed to #name.1#:
+  -g md.log  -e ener.edr  -o traj.trr  -x traj_comp.xtc
+  -c confout.gro              The last configuration; with text inputs the flag is -co
+  -deffnm NAME                The name of all these, and of the run input
+  -noconfout                  No last configuration
+
+Other flags of mdrun:
+  -nsteps N                   Instead of the input's; -1 for no limit
+  -maxh HOURS                 Stop in good order just before
+  -rerun FILE  -rerunvsite    Compute the energies of an .xtc, .trr, .gro or .pdb file's frames
+  -resethway  -resetstep N    Leave the first steps out of the timing
+  -v                          Report progress
+  -nt N  -ntomp N  -gpu_id N  As --threads and --device
+  -nb, -pme, -pin, -dd, ...   Accepted, with no effect
+
+Examples:
+  brisk mdrun -deffnm md
+  brisk mdrun -f nvt.mdp -c em.gro -r em.gro -p topol.top -deffnm nvt
+  brisk mdrun -s md.tpr -rerun md.xtc -deffnm again --precision double)";
+
+constexpr const char* check_examples = R"(The exit status is 1 if anything is wrong or unsupported.
+
+Examples:
+  brisk check md.tpr
+  brisk check em.mdp nvt.mdp md.mdp topol.top conf.gro index.ndx
+  brisk check -f md.mdp -c conf.gro -p topol.top      Any flags of brisk mdrun
+  brisk check in.melt)";
 
 void add_run_options(CLI::App& command, EngineOptions& options) {
     std::map<std::string, BackendKind> backends(named_backends().begin(), named_backends().end());
@@ -59,6 +100,32 @@ void add_run_options(CLI::App& command, EngineOptions& options) {
                      "Check the pair list by an independent search at every step");
 }
 
+CLI::App* add_mdrun(CLI::App& app, gromacs::MdrunOptions& options) {
+    CLI::App* const mdrun = app.add_subcommand("mdrun", "Run a GROMACS input")->footer(mdrun_flags_and_examples);
+    add_run_options(*mdrun, options.engine);
+    const std::map<std::string, SplittingWish> wishes{
+        {"auto", SplittingWish::automatic}, {"prolate", SplittingWish::prolate}, {"gaussian", SplittingWish::gaussian}};
+    mdrun
+        ->add_option_function<std::string>(
+            "--ewald", [&options, wishes](const std::string& name) { options.splitting = wishes.at(name); },
+            "How to split the Coulomb sum; by default the fastest way that is as accurate as the input's")
+        ->check(CLI::IsMember(wishes));
+    return mdrun;
+}
+
+std::string banner(const std::vector<std::string>& arguments) {
+    std::string text = std::string(version) + "\n\nCommand line:\n  brisk";
+    for (const std::string& argument : arguments) {
+        text += ' ' + argument;
+    }
+    return text;
+}
+
+/// Whether brisk check was given the flags of a run instead of a list of files.
+bool has_mdrun_flags(const std::vector<std::string>& arguments) {
+    return std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with('-'); });
+}
+
 int run(std::vector<std::string> arguments) {
     CLI::App app("Brisk: fast molecular dynamics on GPUs and CPUs.", "brisk");
     app.set_version_flag("--version", version);
@@ -68,11 +135,25 @@ int run(std::vector<std::string> arguments) {
     lammps::ScriptOptions script{.banner = version};
     CLI::App* const lmp = app.add_subcommand("lmp", "Run a LAMMPS script")->footer(lmp_flags_and_examples);
     add_run_options(*lmp, script.engine);
+    gromacs::MdrunOptions job{.banner = banner(arguments)};
+    CLI::App* const mdrun = add_mdrun(app, job);
+    std::vector<std::string> paths;
+    CLI::App* const check =
+        app.add_subcommand("check", "List what is wrong or unsupported in inputs")->footer(check_examples);
+    CLI::Option* const inputs =
+        check->add_option("INPUT", paths, "LAMMPS scripts, GROMACS files or folders")->required();
     CLI::App* const info = app.add_subcommand("info", "List the back ends, devices and instruction sets found");
 
     try {
-        if (!arguments.empty() && arguments.front() == "lmp") {
+        const std::string command = arguments.empty() ? "" : arguments.front();
+        if (command == "check") {
+            std::erase(arguments, "-in");
+        }
+        if (command == "lmp") {
             arguments = lammps::take_lmp_flags(arguments, script);
+        } else if (command == "mdrun" || (command == "check" && has_mdrun_flags(arguments))) {
+            arguments = gromacs::take_mdrun_flags(arguments, job);
+            inputs->required(false);
         }
         std::ranges::reverse(arguments);
         app.parse(arguments);
@@ -85,6 +166,12 @@ int run(std::vector<std::string> arguments) {
 
     if (lmp->parsed()) {
         return lammps::run_script(script);
+    }
+    if (mdrun->parsed()) {
+        return gromacs::run_mdrun(job);
+    }
+    if (check->parsed()) {
+        return paths.empty() ? check_inputs(job.inputs) : check_inputs(paths);
     }
     if (info->parsed()) {
         std::cout << version << '\n' << describe_hardware() << std::flush;

@@ -141,7 +141,7 @@ InputFiles input_files(const Flags& flags) {
     if (flags.has("s")) {
         throw Error(fmt::format("-s and -{} cannot both be given: the input is a .tpr file or text files", *given));
     }
-    const Names structures{".gro", ".g96", ".pdb", ".brk", ".ent"};
+    const Names structures{".gro", ".g96", ".pdb", ".brk", ".ent", ".tpr"};
     const auto optional = [&](std::string_view name, std::string_view stem, const Names& extensions) {
         return flags.has(name) ? flags.file(name, stem, extensions, true) : "";
     };

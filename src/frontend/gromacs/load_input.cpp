@@ -4,13 +4,19 @@
 
 #include <filesystem>
 
+#include "frontend/gromacs/input/mdp.h"
 #include "frontend/gromacs/translate/model.h"
 #include "io/trajectory_reader.h"
 
 namespace brisk::gromacs {
 namespace {
 
-/// The last frame with positions, and with velocities if any has them, or the first such from `time` on.
+std::string counted(std::size_t count, std::string_view thing) {
+    return count == 0 ? "" : fmt::format("{} {}{}", count, thing, count > 1 ? "s" : "");
+}
+
+}  // namespace
+
 Configuration starting_frame(const std::string& path, std::optional<double> time) {
     if (path.ends_with(".cpt")) {
         const std::string advice = std::filesystem::exists(path)
@@ -40,12 +46,6 @@ Configuration starting_frame(const std::string& path, std::optional<double> time
     return {chosen->box, std::move(chosen->positions), std::move(chosen->velocities)};
 }
 
-std::string counted(std::size_t count, std::string_view thing) {
-    return count == 0 ? "" : fmt::format("{} {}{}", count, thing, count > 1 ? "s" : "");
-}
-
-}  // namespace
-
 std::optional<RunInput> load_input(const InputFiles& files, Problems& problems) {
     std::optional<RunInput> input;
     if (files.run_input.empty()) {
@@ -54,6 +54,12 @@ std::optional<RunInput> load_input(const InputFiles& files, Problems& problems) 
             problems.attempt([&] { text.frame = starting_frame(files.trajectory, files.time); });
         }
         input = read_text_inputs(std::move(text), problems);
+        if (Problems known; !input) {
+            known.attempt([&] {
+                const Mdp mdp = read_mdp(files.parameters, known);
+                check_support(mdp.parameters, mdp.places, problems);
+            });
+        }
     } else {
         input = read_tpr(files.run_input, problems);
     }

@@ -8,6 +8,9 @@
 
 namespace brisk::gromacs {
 
+/// The last frame with positions, and with velocities if any has them, or the first such from `time` on.
+Configuration starting_frame(const std::string& path, std::optional<double> time);
+
 /// Adds to `problems` all that is wrong or unsupported. Gives nothing if there is an error.
 std::optional<RunInput> load_input(const InputFiles& files, Problems& problems);
 

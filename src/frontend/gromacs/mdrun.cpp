@@ -76,8 +76,7 @@ int run_mdrun(MdrunOptions options) {
     const std::int64_t steps = is_rerun ? 0 : step_count(input.parameters);
     Model model = translate(input, {.splitting = options.splitting,
                                     .is_for_gpu = simulation.would_use_gpu(input.topology.atom_count(), steps),
-                                    .is_rerun = is_rerun,
-                                    .keeps_all_pairs = engine.audit_pairs});
+                                    .is_rerun = is_rerun});
 
     Log log(options.outputs.log);
     try {

@@ -1,6 +1,6 @@
 #include "frontend/lammps/interpreter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -67,8 +67,8 @@ int run_script(const ScriptOptions& options) {
         throw Error(fmt::format("\"{}\" is the script, and would be overwritten by the output", options.input));
     }
     const bool is_typed_in = options.input.empty() && isatty(STDIN_FILENO) != 0;
-    if (!is_typed_in) {
-        check_support(*file);
+    if (const auto problems = is_typed_in ? std::vector<std::string>{} : check_support(*file); !problems.empty()) {
+        throw InputError(fmt::to_string(fmt::join(problems, "\n")));
     }
     Console console;
     console.open_screen(options.screen);
@@ -86,9 +86,9 @@ int run_script(const ScriptOptions& options) {
     }
 }
 
-void check_script(const std::string& path) {
+std::vector<std::string> check_script(const std::string& path) {
     ScriptFile file{LineReader(path)};
-    check_support(file);
+    return check_support(file);
 }
 
 void start_over(Job& job) {

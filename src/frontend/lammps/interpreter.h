@@ -24,8 +24,8 @@ struct ScriptOptions {
 /// Runs a script and returns its exit status. Throws Error with the user's message.
 int run_script(const ScriptOptions& options);
 
-/// Throws Error with all that a script asks for and Brisk lacks, as far as that shows without running it.
-void check_script(const std::string& path);
+/// All that a script asks for and Brisk lacks, as far as that shows without running it.
+std::vector<std::string> check_script(const std::string& path);
 
 /// Forgets all but variables, the log and the place in the script.
 void start_over(Job& job);

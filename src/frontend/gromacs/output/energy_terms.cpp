@@ -56,6 +56,11 @@ double constraint_error(const System& system, const State& state) {
     return std::sqrt(sum / static_cast<double>(system.constraints.size()));
 }
 
+/// All are zero at a fresh start.
+double coupling_variable(const Frame& frame, std::size_t index) {
+    return frame.state.coupling.empty() ? 0 : frame.state.coupling[index];
+}
+
 struct Element {
     std::string_view name;
     double Tensor::*member;
@@ -96,6 +101,9 @@ EnergyTerms::EnergyTerms(const RunInput& input, const Model& model, RunKind kind
     if (kind != RunKind::rerun) {
         add_baths(input, kind);
     }
+    if (kind == RunKind::dynamics) {
+        add_thermostat_variables(input);
+    }
 }
 
 void EnergyTerms::evaluate(const Frame& frame, std::vector<double>& values) {
@@ -128,7 +136,7 @@ EnergyTerms::Formula EnergyTerms::listed(double SplitEnergy::*part,
 void EnergyTerms::add_functions(const Topology& topology, Function first, Function last) {
     for (const FunctionInfo& entry : functions) {
         const Function function = entry.function;
-        if (function >= first && function <= last && function != Function::connection && uses(topology, function)) {
+        if (function >= first && function <= last && uses(topology, function)) {
             add(std::string(entry.name), energy_unit,
                 listed(&SplitEnergy::other, [&](const TermLabel& label) { return label.function == function; }));
         }
@@ -147,7 +155,7 @@ void EnergyTerms::add_potential(const RunInput& input) {
         add("Disper. corr.", energy_unit, [](const Frame& f) { return f.totals.tail_correction; });
     }
     add("Coulomb (SR)", energy_unit, [](const Frame& f) { return f.totals.coulomb; });
-    if (parameters.coulombtype >= CoulombType::pme) {
+    if (has_ewald_sum(parameters)) {
         add("Coul. recip.", energy_unit,
             [this](const Frame& f) { return mesh_energy(model_.system, f, Mesh::Part::coulomb); });
     }
@@ -236,10 +244,9 @@ void EnergyTerms::add_tensors() {
 void EnergyTerms::add_box_velocities() {
     const CouplingPlan plan(model_.system, {.protocol = model_.protocol});
     for (const Element& element : std::span(box_elements).first(is_diagonal(plan.barostat.compressibility) ? 3 : 6)) {
-        add(fmt::format("Box-Vel-{}", element.name), "nm/ps", [plan, element](const Frame& f) {
-            const std::vector<double> variables = plan.variables_of(f.state);
-            const std::span rates = std::span(variables).subspan(plan.piston_start());
-            const Box moved = rescaled_box(f.state.box, {rates[0], rates[1], rates[2], rates[3], rates[4], rates[5]});
+        add(fmt::format("Box-Vel-{}", element.name), "nm/ps", [start = plan.piston_start(), element](const Frame& f) {
+            const auto rate = [&](std::size_t index) { return coupling_variable(f, start + index); };
+            const Box moved = rescaled_box(f.state.box, {rate(0), rate(1), rate(2), rate(3), rate(4), rate(5)});
             return edges(moved).*element.member - edges(f.state.box).*element.member;
         });
     }
@@ -274,6 +281,27 @@ void EnergyTerms::add_baths(const RunInput& input, RunKind kind) {
         add("T-" + names[bath], "K", [bath, freedom](const Frame& f) {
             return freedom > 0 ? temperature(f.totals.twice_kinetic_by_bath[bath], freedom) : 0;
         });
+    }
+}
+
+void EnergyTerms::add_thermostat_variables(const RunInput& input) {
+    const Parameters& parameters = input.parameters;
+    const bool has_factors = parameters.tcoupl == Thermostat::berendsen || parameters.tcoupl == Thermostat::v_rescale;
+    const int links = parameters.print_nose_hoover_chain_variables ? parameters.nh_chain_length : 0;
+    const CouplingPlan plan(model_.system, {.protocol = model_.protocol});
+    section_ = Section::none;
+    for (std::size_t bath = 0; bath < parameters.temperature_groups.size(); ++bath) {
+        const std::string& name = input.groups.temperature.names[bath];
+        const std::size_t start = plan.bath_start(bath);
+        if (has_factors) {
+            add("Lamb-" + name, "", [start](const Frame& f) { return 1 + coupling_variable(f, start); });
+        }
+        const double time_constant = parameters.temperature_groups[bath].tau_t;
+        const double frequency = time_constant > 0 ? 2 * std::numbers::pi / time_constant : 0;
+        for (int link = 0; link < links; ++link) {
+            add(model_.protocol.leapfrog ? "vXi-" + name : fmt::format("vXi-{}-{}", link, name), "1/ps",
+                [=](const Frame& f) { return frequency * coupling_variable(f, start + link); });
+        }
     }
 }
 

@@ -49,6 +49,7 @@ private:
     void add_box_velocities();
     void add_group_pairs(const RunInput& input);
     void add_baths(const RunInput& input, RunKind kind);
+    void add_thermostat_variables(const RunInput& input);
 
     const Model& model_;
     Section section_ = Section::energies;

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "frontend/gromacs/input/choices.h"
+
 namespace brisk::gromacs {
 namespace {
 
@@ -16,10 +18,9 @@ public:
         text += '\n';
     }
 
-    /// `names` are in the order of the enumeration.
-    template <class Enum>
-    void choice(std::string_view key, Enum value, std::initializer_list<const char*> names) {
-        add(key, std::data(names)[static_cast<std::size_t>(value)]);
+    template <class Value, class Choices>
+    void choice(std::string_view key, Value value, const Choices& choices) {
+        add(key, name_of(value, choices));
     }
 
     std::string text;
@@ -37,7 +38,7 @@ private:
 };
 
 void list_control(const Parameters& p, SettingsList& list) {
-    list.choice("integrator", p.integrator, {"md", "md-vv", "md-vv-avek", "sd", "bd", "steep", "cg", "l-bfgs"});
+    list.choice("integrator", p.integrator, integrators);
     list.add("nsteps", p.nsteps);
     if (is_minimiser(p.integrator)) {
         list.add("emtol", p.emtol);
@@ -62,24 +63,23 @@ void list_control(const Parameters& p, SettingsList& list) {
 }
 
 void list_interactions(const Parameters& p, SettingsList& list) {
-    const auto modifiers = {"Potential-shift", "None", "Potential-switch", "Force-switch"};
-    list.choice("pbc", p.pbc, {"xyz", "no", "xy"});
-    list.choice("coulombtype", p.coulombtype, {"Cut-off", "Reaction-Field", "PME", "Ewald", "P3M-AD"});
+    list.choice("pbc", p.pbc, boundaries);
+    list.choice("coulombtype", p.coulombtype, coulomb_types);
     list.choice("coulomb-modifier", p.coulomb_modifier, modifiers);
     list.add("rcoulomb", p.rcoulomb);
     list.add("epsilon-r", p.epsilon_r);
     list.add("epsilon-rf", p.epsilon_rf);
-    list.choice("vdwtype", p.vdwtype, {"Cut-off", "PME"});
+    list.choice("vdwtype", p.vdwtype, vdw_types);
     list.choice("vdw-modifier", p.vdw_modifier, modifiers);
     list.add("rvdw-switch", p.rvdw_switch);
     list.add("rvdw", p.rvdw);
-    list.choice("DispCorr", p.dispcorr, {"No", "EnerPres", "Ener", "AllEnerPres", "AllEner"});
-    if (p.coulombtype >= CoulombType::pme || p.vdwtype == VdwType::pme) {
+    list.choice("DispCorr", p.dispcorr, dispersion_corrections);
+    if (has_ewald_sum(p) || p.vdwtype == VdwType::pme) {
         list.add("fourier-nx, -ny, -nz", p.fourier_grid.x, p.fourier_grid.y, p.fourier_grid.z);
         list.add("pme-order", p.pme_order);
         list.add("ewald-rtol", p.ewald_rtol);
         list.add("ewald-rtol-lj", p.ewald_rtol_lj);
-        list.choice("ewald-geometry", p.ewald_3dc, {"3d", "3dc"});
+        list.choice("ewald-geometry", p.ewald_3dc, ewald_geometries);
     }
     if (p.electric_field != Vec3d{}) {
         list.add("electric-field-x, -y, -z", p.electric_field.x, p.electric_field.y, p.electric_field.z);
@@ -88,7 +88,7 @@ void list_interactions(const Parameters& p, SettingsList& list) {
 
 void list_couplings(const RunInput& input, SettingsList& list) {
     const Parameters& p = input.parameters;
-    list.choice("tcoupl", p.tcoupl, {"No", "Berendsen", "Nose-Hoover", "Andersen", "Andersen-massive", "V-rescale"});
+    list.choice("tcoupl", p.tcoupl, thermostats);
     list.add("nsttcouple", p.nsttcouple);
     for (std::size_t index = 0; index < p.temperature_groups.size(); ++index) {
         const TemperatureGroup& group = p.temperature_groups[index];
@@ -96,11 +96,11 @@ void list_couplings(const RunInput& input, SettingsList& list) {
         list.add("   nrdf", group.degrees_of_freedom);
         list.add("   ref-t", group.ref_t);
         list.add("   tau-t", group.tau_t);
-        list.choice("   annealing", group.annealing, {"No", "Single", "Periodic"});
+        list.choice("   annealing", group.annealing, annealings);
     }
-    list.choice("pcoupl", p.pcoupl, {"No", "Berendsen", "Parrinello-Rahman", "MTTK", "C-rescale"});
+    list.choice("pcoupl", p.pcoupl, barostats);
     if (p.pcoupl != Barostat::no) {
-        list.choice("pcoupltype", p.pcoupltype, {"Isotropic", "Semiisotropic", "Anisotropic", "Surface-Tension"});
+        list.choice("pcoupltype", p.pcoupltype, pressure_couplings);
         list.add("nstpcouple", p.nstpcouple);
         list.add("tau-p", p.tau_p);
         list.add("ref-p", p.ref_p);

@@ -45,8 +45,10 @@ RunReport take_steps(const Job& job, std::span<Observer* const> observers) {
     const MdrunOptions& options = job.options;
     Model& model = job.model;
     Progress progress(job);
-    RunListener listener = job.listener();
-    listener.progressed = [&](std::int64_t steps_done, double seconds) { progress.update(steps_done, seconds); };
+    RunListener listener{
+        .started = [&](const std::string& choice) { job.announce_hardware(choice); },
+        .progressed = [&](std::int64_t steps_done, double seconds) { progress.update(steps_done, seconds); },
+        .should_stop = [&] { return job.stop.is_met(); }};
     if (options.resets_halfway) {
         listener.warm_up_steps = model.protocol.steps / 2;
         listener.warm_up_seconds = options.most_hours ? std::optional(*options.most_hours * 3600 / 2) : std::nullopt;

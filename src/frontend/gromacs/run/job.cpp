@@ -9,11 +9,6 @@
 
 namespace brisk::gromacs {
 
-RunListener Job::listener() const {
-    return {.started = [this](const std::string& choice) { log.announce(fmt::format("Running on {}\n\n", choice)); },
-            .should_stop = [this] { return stop.is_met(); }};
-}
-
 void Job::write_last_configuration(bool is_finished) const {
     std::string path = options.outputs.configuration;
     if (!is_finished) {

@@ -21,7 +21,7 @@ struct Job {
     std::size_t real_size() const {
         return options.engine.precision == Precision::full ? sizeof(double) : sizeof(float);
     }
-    RunListener listener() const;
+    void announce_hardware(const std::string& choice) const { log.announce("Running on " + choice + "\n\n"); }
     /// Writes the model's state with whole molecules. A run that was cut short adds its step to the file's name.
     void write_last_configuration(bool is_finished) const;
 };

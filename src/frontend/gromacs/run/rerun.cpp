@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "frontend/gromacs/input/coordinates.h"
 #include "frontend/gromacs/output/energy_output.h"
 #include "frontend/gromacs/output/trajectory_output.h"
@@ -41,6 +43,14 @@ private:
     std::int64_t index_ = 0;
 };
 
+/// Only for the choice of back end.
+std::int64_t expected_frames(const std::string& path, const System& system) {
+    constexpr std::size_t usual_bytes_per_atom = 8;
+    std::error_code unknown;
+    const std::uintmax_t bytes = std::filesystem::file_size(path, unknown);
+    return unknown ? 1 : static_cast<std::int64_t>(1 + bytes / (usual_bytes_per_atom * system.atom_count()));
+}
+
 void adopt(TrajectoryFrame& frame, const Job& job) {
     State& state = job.model.state;
     const std::size_t atoms = job.model.system.atom_count();
@@ -70,7 +80,6 @@ void run_again(const Job& job) {
     const MdrunOptions& options = job.options;
     Model& model = job.model;
     model.system.constraints.clear();
-    model.protocol = {};
 
     FrameSource source(options.rerun);
     EnergyOutput energies(options.outputs.energies, job.real_size(), job.input, model, RunKind::rerun, job.log);
@@ -78,20 +87,25 @@ void run_again(const Job& job) {
     if (wants_full_trajectory(job.input.parameters)) {
         full.emplace(options.outputs.trajectory, job.real_size(), job.input.parameters, model);
     }
+    std::optional<Evaluator> evaluator;
     std::int64_t count = 0;
     for (std::optional<TrajectoryFrame> frame; !job.stop.is_met() && (frame = source.next());) {
         if (frame->positions.empty()) {
             continue;
         }
         adopt(*frame, job);
-        Frame result =
-            job.simulation
-                .run(model.system, model.state, model.protocol, {}, count++ == 0 ? job.listener() : RunListener{})
-                .last_frame;
+        if (!evaluator) {
+            evaluator.emplace(
+                job.simulation.evaluator(model.system, model.state, expected_frames(options.rerun, model.system)));
+            job.announce_hardware(evaluator->description());
+        }
+        const Fields due = full ? full->due_at(frame->step) : Fields{};
+        Frame result = evaluator->evaluate(model.state, {.totals = true, .forces = due.forces});
+        ++count;
         result.state = model.state;
         energies.record(result, frame->time, job.input.parameters.nstlog > 0);
         if (full) {
-            full->write(result, frame->time, full->due_at(frame->step));
+            full->write(result, frame->time, due);
         }
     }
     if (job.stop.is_met()) {

@@ -34,7 +34,7 @@ void check_support(const Parameters& parameters, const KeyPlaces& places, Proble
     refuse(parameters.tcoupl == Thermostat::andersen, "tcoupl", "andersen", "v-rescale or nose-hoover");
     refuse(parameters.tcoupl == Thermostat::andersen_massive, "tcoupl", "andersen-massive", "v-rescale or nose-hoover");
     refuse(is_dynamics && parameters.pcoupl == Barostat::mttk, "pcoupl", "MTTK", "C-rescale or Parrinello-Rahman");
-    refuse(parameters.coulombtype >= CoulombType::pme && parameters.epsilon_surface != 0, "epsilon-surface",
+    refuse(has_ewald_sum(parameters) && parameters.epsilon_surface != 0, "epsilon-surface",
            fmt::format("{}", parameters.epsilon_surface), "0");
     if (parameters.dispcorr != DispersionCorrection::no && van_der_waals_range(parameters).inner <= 0) {
         problems.add(Severity::error, places.of("rvdw-switch"), "DispCorr with a switch needs rvdw-switch above zero");

@@ -33,9 +33,6 @@ Model translate(RunInput& input, const ModelOptions& options) {
         parameters.epsilon_r == 0 ? 0 : vacuum_coulomb_constant / parameters.epsilon_r;
     model.state = starting_state(input, system);
     model.protocol = make_protocol(input, model);
-    if (options.keeps_all_pairs) {
-        model.protocol.list_tolerance.reset();
-    }
     if (!parameters.continuation && !options.is_rerun) {
         constrain_start(system, model.protocol, model.state);
         stop_drift(system, model.protocol, model.state);

@@ -36,7 +36,6 @@ struct ModelOptions {
     SplittingWish splitting = SplittingWish::automatic;
     bool is_for_gpu = false;
     bool is_rerun = false;
-    bool keeps_all_pairs = false;
 };
 
 // These report what the readers accept, but `translate` cannot take.

@@ -108,11 +108,12 @@ std::int64_t step_count(const Parameters& parameters) {
 
 Protocol make_protocol(const RunInput& input, const Model& model) {
     const Parameters& parameters = input.parameters;
+    const bool is_minimised = is_minimiser(parameters.integrator);  // Its files show steps as times.
     Protocol protocol{.steps = step_count(parameters),
-                      .time_step = parameters.dt,
+                      .time_step = is_minimised ? 1 : parameters.dt,
                       .integrators = {VelocityVerlet{}},
                       .leapfrog = parameters.integrator == Integrator::md || parameters.integrator == Integrator::sd,
-                      .time_at_step_zero = parameters.tinit,
+                      .time_at_step_zero = is_minimised ? 0 : parameters.tinit,
                       .seed = static_cast<std::uint64_t>(parameters.ld_seed),
                       .thermostat = thermostat_of(input),
                       .barostat = barostat_of(parameters),

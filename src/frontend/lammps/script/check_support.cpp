@@ -47,14 +47,14 @@ public:
         }
     }
 
-    const std::string& problems() const { return problems_; }
+    const std::vector<std::string>& problems() const { return problems_; }
 
 private:
     /// Keeps the first place of each problem.
     void note(std::string_view message) {
         const std::string_view headline = message.substr(0, message.find('\n'));
         if (kinds_of_problem_.emplace(headline.substr(headline.find(": "))).second) {
-            problems_ += (problems_.empty() ? "" : "\n") + std::string(message);
+            problems_.emplace_back(message);
         }
     }
 
@@ -100,17 +100,15 @@ private:
     }
 
     std::set<std::string> visited_, kinds_of_problem_;
-    std::string problems_;
+    std::vector<std::string> problems_;
 };
 
 }  // namespace
 
-void check_support(ScriptFile& file) {
+std::vector<std::string> check_support(ScriptFile& file) {
     SupportCheck check;
     check.check_file(file);
-    if (!check.problems().empty()) {
-        throw InputError(check.problems());
-    }
+    return check.problems();
 }
 
 }  // namespace brisk::lammps

@@ -48,7 +48,7 @@ private:
 /// Replaces $x, ${name} and $(formula) outside quotes. A command's line is echoed after each replacement.
 std::string substitute(Job& job, std::string text, bool echo = false);
 
-/// Refuses, in one message, every command and style that Brisk lacks and that the file is sure to reach.
-void check_support(ScriptFile& file);
+/// A message for every command and style that Brisk lacks and that the file is sure to reach.
+std::vector<std::string> check_support(ScriptFile& file);
 
 }  // namespace brisk::lammps
