@@ -41,6 +41,9 @@ protected:
     /// Runs with the audit on, and compares the last frame with the reference.
     static RunReport check_run(Sample& sample, const Protocol& protocol);
 
+    /// Compares the frames of a molecular run with the reference.
+    static void check_molecular_run(const Sample& sample, const Protocol& protocol);
+
     /// The message of the Error that a run must end in.
     static std::string failure_of(Sample& sample, const Protocol& protocol);
 };
