@@ -59,8 +59,8 @@ Real stochastic_rescaling_factor(const BathState<Real>& bath, const Noise& noise
     return select(bath.twice_kinetic > 0.0, sqrt(square(along) + across), Real(1.0));
 }
 
-/// A reversible step of a Nose-Hoover chain, whose time constant is the period of its oscillation. `frictions` are in
-/// units of that oscillation's angular frequency.
+/// A reversible step of a Nose-Hoover chain, which oscillates with about the period of its time constant. `frictions`
+/// are in units of 2 pi over that time.
 template <class Real>
 Real nose_hoover_factor(const BathState<Real>& bath, std::span<Real> frictions) {
     const Real half = uniform<Real>(std::numbers::pi * bath.elapsed);
