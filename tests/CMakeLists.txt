@@ -13,7 +13,7 @@ endfunction()
 brisk_test(trace brisk_trace)
 
 add_library(test_support STATIC support/frames.cpp support/potentials.cpp support/samples.cpp
-            support/molecular_frames.cpp support/molecule_builder.cpp support/molecules.cpp)
+            support/listed_examples.cpp support/molecular_frames.cpp support/molecule_builder.cpp support/molecules.cpp)
 target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)

@@ -14,7 +14,7 @@ double seen_density(const State& state, double cutoff) {
     const double cell_count = cells.x * cells.y * cells.z;
     const auto atom_count = static_cast<double>(state.positions.size());
     // Where the box is mostly vacuum, cells share counters. That errs on the safe side.
-    std::vector<std::uint32_t> counts(static_cast<std::size_t>(std::min(cell_count, 4 * atom_count + 1)));
+    std::vector<std::uint32_t> counts(static_cast<std::size_t>(std::min(cell_count, 4 * atom_count + 0x1p18)));
     double pairs = 0;
     for (const Vec3d& position : state.positions) {
         const Vec3d s = box.to_fractional(position);
