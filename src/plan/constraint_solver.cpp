@@ -92,8 +92,8 @@ private:
         for (std::int32_t place = networks.atom_starts[network]; place < networks.atom_starts[network + 1]; ++place) {
             values_[networks.atoms[place]] += shifts_[place];
         }
-        for (const Bond& bond : bonds_) {
-            outcome_.virial += outer(bond.arm, bond.push * bond.arm);
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            outcome_.virial += bond_virial(bonds_[index].arm, bonds_[index].push, links[index].squared_length);
         }
     }
 

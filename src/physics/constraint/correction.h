@@ -12,6 +12,12 @@ namespace brisk {
 //     static Correction<Real, atom_count> constrain_velocities(arms, relative_velocities, parameters)
 // Impulses lie along `arms`, which are those at the last forces.
 
+/// A bond's force acts over its constrained length, even in a starting state whose `arm` is a little off.
+template <class Real>
+Real nominal_lever(const Vec3<Real>& arm, const Real& squared_bond_length) {
+    return squared_bond_length * rsqrt(squared_bond_length * squared_length(arm));
+}
+
 /// Entry k belongs to atom k + 1, and is relative to atom 0.
 template <class Real, int AtomCount>
 using ClusterArms = std::array<Vec3<Real>, AtomCount - 1>;
@@ -21,6 +27,7 @@ struct Correction {
     std::array<Vec3<Real>, AtomCount> impulses;  ///< Mass times shift. They add up to zero.
     std::array<Vec3<Real>, AtomCount> shifts;    ///< Of positions or of velocities; zero for a frozen atom.
     Real failure;  ///< The constraints are met if this is less than one. It is NaN in some failures.
+    std::array<Real, AtomCount - 1> levers;  ///< What the virial multiplies each arm by.
 
     /// From the impulses on all atoms but the first.
     static Correction balancing(const ClusterArms<Real, AtomCount>& on_others,
@@ -37,15 +44,19 @@ struct Correction {
         for (int k = 0; k < AtomCount; ++k) {
             result.shifts[k] = inverse_masses[k] * result.impulses[k];
         }
+#pragma GCC unroll 4
+        for (int k = 1; k < AtomCount; ++k) {
+            result.levers[k - 1] = Real(1.0);
+        }
         return result;
     }
 
     /// The sum of position times impulse.
     Symmetric<Real> virial(const ClusterArms<Real, AtomCount>& arms) const {
-        Symmetric<Real> sum = outer(arms[0], impulses[1]);
+        Symmetric<Real> sum = outer(levers[0] * arms[0], impulses[1]);
 #pragma GCC unroll 4
         for (int k = 2; k < AtomCount; ++k) {
-            sum += outer(arms[k - 1], impulses[k]);
+            sum += outer(levers[k - 1] * arms[k - 1], impulses[k]);
         }
         return sum;
     }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/vec3.h"
-#include "physics/number.h"
+#include "physics/constraint/correction.h"
 
 namespace brisk {
 
@@ -35,6 +34,12 @@ BondCorrection<Real> rattle_bond(const Vec3<Real>& arm, const Vec3<Real>& relati
                                  const Real& time) {
     const Real stretching = dot(arm, relative_velocity) / squared_length(arm);
     return {-(weight * stretching), abs(stretching) * time};
+}
+
+/// The sum of position times impulse, from the sum of a bond's pushes.
+template <class Real>
+Symmetric<Real> bond_virial(const Vec3<Real>& arm, const Real& push, const Real& squared_bond_length) {
+    return outer(arm, (push * nominal_lever(arm, squared_bond_length)) * arm);
 }
 
 }  // namespace brisk

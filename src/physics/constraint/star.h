@@ -42,8 +42,13 @@ struct Star {
         for (int k = 1; k < Ends; ++k) {
             error += abs(shortfall[k]);
         }
-        return Correction<Real, atom_count>::balancing(impulses, p.inverse_masses,
-                                                       error / (worst_relative_error * p.squared_lengths[0]));
+        auto correction = Correction<Real, atom_count>::balancing(
+            impulses, p.inverse_masses, error / (worst_relative_error * p.squared_lengths[0]));
+#pragma GCC unroll 4
+        for (int k = 0; k < Ends; ++k) {
+            correction.levers[k] = nominal_lever(arms[k], p.squared_lengths[k]);
+        }
+        return correction;
     }
 
     template <class Real>
