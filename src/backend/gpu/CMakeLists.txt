@@ -6,10 +6,11 @@ target_include_directories(brisk_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${XXHA
 
 # Kernels are compiled at run time, so their text goes into the binary.
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*)
+list(APPEND kernel_files ${PROJECT_SOURCE_DIR}/src/physics/random/philox.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
 set(entries "")
 foreach(file IN LISTS kernel_files)
-    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/kernels OUTPUT_VARIABLE name)
+    string(REGEX REPLACE "^.*/(kernels|physics)/" "" name ${file})
     file(READ ${file} text)
     string(APPEND entries "{\"${name}\", R\"kernel(${text})kernel\"},\n")
 endforeach()

@@ -27,6 +27,10 @@ public:
 /// The bytes of one kernel argument.
 using Argument = std::span<const std::byte>;
 
+constexpr std::size_t groups_for(std::size_t threads, std::size_t group_size) {
+    return threads == 0 ? 1 : (threads + group_size - 1) / group_size;
+}
+
 constexpr int branch_count = 4;
 
 struct Launch {
@@ -37,6 +41,7 @@ struct Launch {
     /// In a recording, launches with different branches may overlap. Branch 0 overlaps with nothing, and branch 1 is
     /// served first.
     int branch = 0;
+    bool joins = false;  ///< Waits for all branches even if it is on one.
 };
 
 /// Launches that can be queued again at little cost.
@@ -67,6 +72,8 @@ public:
     virtual std::unique_ptr<Program> compile(const std::string& source) = 0;
     virtual void launch(const Launch& launch) = 0;
     virtual std::unique_ptr<Recording> record(std::span<const Launch> launches) = 0;
+
+    std::size_t bytes_in_use = 0;  ///< Kept by DeviceBuffer.
 };
 
 }  // namespace brisk::gpu

@@ -1,5 +1,7 @@
 #include "backend/gpu/device_run.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -36,6 +38,11 @@ DeviceRun::DeviceRun(Workspace& workspace, ProgramCache& programs, const System&
     workspace_.device().launch(list_launch("import_atoms", system.atom_count()));
     kernels_.step_program(Output::forces);  // Waiting for the compilers is part of the set-up.
     kernels_.step_program(Output::totals);
+}
+
+std::string DeviceRun::method() const {
+    const int lanes = list_.format().lanes;
+    return lanes > 1 ? fmt::format("per-atom lists with {} threads an atom", lanes) : "per-atom lists";
 }
 
 void DeviceRun::evaluate(Fields wanted) {
@@ -204,7 +211,7 @@ std::vector<ListedPair> DeviceRun::listed_pairs() {
 
 BackendStatistics DeviceRun::statistics() const {
     BackendStatistics statistics{
-        .list_builds = control_.builds, .skin = list_.skin(), .device_bytes = workspace_.reserved_bytes()};
+        .list_builds = control_.builds, .skin = list_.skin(), .device_bytes = workspace_.device().bytes_in_use};
     for (const auto& [stage, name] : {std::pair{stage_step, "Forces, update"},
                                       {stage_many_body, "Many-body"},
                                       {stage_search, "Search"},

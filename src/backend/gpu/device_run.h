@@ -3,6 +3,7 @@
 #include <map>
 
 #include "backend/gpu/neighbour_list.h"
+#include "backend/gpu/run.h"
 #include "backend/gpu/run_kernels.h"
 #include "plan/backend.h"
 
@@ -12,18 +13,17 @@ namespace brisk::gpu {
 ///
 /// The host queues rounds of "rebuild if due, then some steps if due" and the device skips what is not due, so a list
 /// is rebuilt at exactly the right step without the host being asked. The host looks in only to queue more.
-class DeviceRun {
+class DeviceRun final : public Run {
 public:
     DeviceRun(Workspace& workspace, ProgramCache& programs, const System& system, const State& state,
               const StepPlan& plan, Precision precision);
 
-    void evaluate(Fields wanted);
-    void advance(std::int64_t steps, Fields wanted);
-    Frame snapshot(Fields wanted);
-    std::vector<ListedPair> listed_pairs();
-    BackendStatistics statistics() const;
-
-    unsigned lanes() const { return list_.format().lanes; }
+    std::string method() const override;
+    void evaluate(Fields wanted) override;
+    void advance(std::int64_t steps, Fields wanted) override;
+    Frame snapshot(Fields wanted) override;
+    std::vector<ListedPair> listed_pairs() override;
+    BackendStatistics statistics() const override;
 
 private:
     void begin_batch(unsigned ticks, bool is_step, Output output);

@@ -1,11 +1,8 @@
 #include "backend/gpu/gpu_backend.h"
 
-#include <fmt/core.h>
-
-#include <optional>
-
 #include "backend/gpu/cuda/cuda_device.h"
 #include "backend/gpu/device_run.h"
+#include "backend/gpu/molecular/molecular_run.h"
 #include "backend/gpu/opencl/opencl_device.h"
 #include "base/stopwatch.h"
 
@@ -16,17 +13,19 @@ namespace {
 class GpuBackend final : public Backend {
 public:
     explicit GpuBackend(std::unique_ptr<gpu::Device> device)
-        : workspace_(std::move(device)), programs_(workspace_.device()) {}
+        : device_(std::move(device)), workspace_(*device_), programs_(*device_) {}
 
-    std::string description() const override {
-        return fmt::format("{}, per-atom lists{}", workspace_.device().name(),
-                           run_ && run_->lanes() > 1 ? fmt::format(" with {} threads an atom", run_->lanes()) : "");
-    }
+    std::string description() const override { return device_->name() + (run_ ? ", " + run_->method() : ""); }
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision precision) override {
-        run_.emplace(workspace_, programs_, system, state, plan, precision);
+        run_.reset();
+        run_ = plan.is_molecular
+                   ? gpu::make_molecular_run(*device_, programs_, system, state, plan, precision)
+                   : std::make_unique<gpu::DeviceRun>(workspace_, programs_, system, state, plan, precision);
         seconds_advancing_ = 0;
     }
+
+    bool try_reload(const State& state) override { return run_ && run_->try_reload(state); }
 
     void evaluate(Fields wanted) override { run_->evaluate(wanted); }
 
@@ -48,9 +47,10 @@ public:
     }
 
 private:
+    std::unique_ptr<gpu::Device> device_;
     gpu::Workspace workspace_;
     gpu::ProgramCache programs_;
-    std::optional<gpu::DeviceRun> run_;
+    std::unique_ptr<gpu::Run> run_;
     double seconds_advancing_ = 0;
 };
 

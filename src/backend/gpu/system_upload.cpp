@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "backend/gpu/traced/parameter_table.h"
+
 namespace brisk::gpu {
 namespace {
 
@@ -60,15 +62,6 @@ void upload_special_pairs(Workspace& workspace, const System& system) {
     }
 }
 
-void upload_splines(Workspace& workspace, const ForceField& force_field, Precision precision) {
-    std::vector<double> coefficients;
-    coefficients.reserve(4 * force_field.spline_pieces.size());
-    for (const Cubic<double>& piece : force_field.spline_pieces) {
-        coefficients.insert(coefficients.end(), {piece.c0, piece.c1, piece.c2, piece.c3});
-    }
-    workspace.assign(Buffer::spline_pieces, as_reals(coefficients, precision));
-}
-
 }  // namespace
 
 void upload_system(Workspace& workspace, const System& system, const State& state, Precision precision) {
@@ -89,7 +82,7 @@ void upload_system(Workspace& workspace, const System& system, const State& stat
     upload_identities(workspace, system);
     upload_charges(workspace, system, precision);
     upload_special_pairs(workspace, system);
-    upload_splines(workspace, system.force_field, precision);
+    workspace.assign(Buffer::spline_pieces, as_reals(coefficients_of(system.force_field.spline_pieces), precision));
 }
 
 }  // namespace brisk::gpu

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <memory>
+#include <deque>
 #include <span>
 #include <vector>
 
-#include "backend/gpu/device.h"
+#include "backend/gpu/device_buffer.h"
 #include "backend/gpu/kernels/layout.h"
 #include "plan/precision.h"
 
@@ -16,45 +15,29 @@ namespace brisk::gpu {
 enum class Buffer { BRISK_BUFFERS(BRISK_BUFFER_NAME) count };
 #undef BRISK_BUFFER_NAME
 
-/// Numbers as the kernels' type `real`.
-std::vector<std::byte> as_reals(std::span<const double> values, Precision precision);
-
-constexpr std::size_t real_size(Precision precision) {
-    return precision == Precision::mixed ? sizeof(float) : sizeof(double);
-}
-
 /// A device with the buffers and arguments that every kernel takes.
 class Workspace {
 public:
-    explicit Workspace(std::unique_ptr<Device> device) : device_(std::move(device)) {}
+    explicit Workspace(Device& device);
 
-    Device& device() const { return *device_; }
+    Device& device() const { return device_; }
 
-    /// Makes sure of room. A buffer that has to grow loses its content, which makes recordings invalid, and true
-    /// is returned. Throws Error if the device is full.
-    bool reserve(Buffer buffer, std::size_t bytes);
-    std::size_t reserved_bytes() const;
+    /// See DeviceBuffer for these.
+    bool reserve(Buffer buffer, std::size_t bytes) { return at(buffer).reserve(bytes); }
 
     template <class T>
     void write(Buffer buffer, std::span<const T> values, std::size_t byte_offset = 0) {
-        if (!values.empty()) {
-            device_->upload(*memory(buffer), byte_offset, std::as_bytes(values));
-        }
+        at(buffer).write(values, byte_offset);
     }
 
     template <class T>
     void assign(Buffer buffer, const std::vector<T>& values) {
-        reserve(buffer, values.size() * sizeof(T));
-        write(buffer, std::span{values});
+        at(buffer).assign(values);
     }
 
     template <class T>
     std::vector<T> read(Buffer buffer, std::size_t count, std::size_t byte_offset = 0) {
-        std::vector<T> values(count);
-        if (count > 0) {
-            device_->download(*memory(buffer), byte_offset, std::as_writable_bytes(std::span{values}));
-        }
-        return values;
+        return at(buffer).read<T>(count, byte_offset);
     }
 
     /// A launch of at least `threads` threads, with the present buffers and settings. `slot` is 0 or 1.
@@ -64,14 +47,10 @@ public:
     std::vector<std::byte> constants;  ///< constant_count reals.
 
 private:
-    static constexpr auto buffer_count = static_cast<std::size_t>(Buffer::count);
+    DeviceBuffer& at(Buffer buffer) { return buffers_[static_cast<std::size_t>(buffer)]; }
 
-    std::unique_ptr<Memory>& memory(Buffer buffer) { return memories_[static_cast<std::size_t>(buffer)]; }
-
-    std::unique_ptr<Device> device_;
-    std::array<std::unique_ptr<Memory>, buffer_count> memories_;
-    std::array<std::size_t, buffer_count> sizes_{};
-    std::array<void*, buffer_count> handles_{};
+    Device& device_;
+    std::deque<DeviceBuffer> buffers_;
 };
 
 }  // namespace brisk::gpu

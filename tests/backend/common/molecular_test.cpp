@@ -198,7 +198,7 @@ TEST_P(EveryBackend, MolecularLangevinWithAnnealing) {
     Sample sample = with_reaction_field(menagerie({{5, 5, 5}}));
     sample.state.step = (std::int64_t{1} << 31) - 5;
     Protocol protocol = leapfrog(steps);
-    protocol.time_at_step_zero = -protocol.time_step * static_cast<double>(sample.state.step);
+    protocol.time_at_step_zero = 1e-4 - protocol.time_step * static_cast<double>(sample.state.step);
     freeze_some(sample, protocol);
     add_thermostat(protocol, sample.system, Heat::langevin, 0.1, 1, 2);
     protocol.thermostat.baths[0].targets = {{0, 1}, {0.011, 4}, {0.031, 2}};

@@ -80,7 +80,9 @@ public:
         make_current();
         for (int branch = 0; branch < branch_count; ++branch) {
             void* created = nullptr;
-            check(cuda().create_stream(&created, CudaDriver::non_blocking_stream, branch == 1 ? CudaDriver::high_priority : 0), "creating a stream");
+            check(cuda().create_stream(&created, CudaDriver::non_blocking_stream,
+                                       branch == 1 ? CudaDriver::high_priority : 0),
+                  "creating a stream");
             streams_.emplace_back(created, cuda().destroy_stream);
             check(cuda().create_event(&created, CudaDriver::untimed_event), "creating an event");
             events_.emplace_back(created, cuda().destroy_event);
@@ -143,9 +145,10 @@ public:
             }
         };
         for (const Launch& each : launches) {
-            if (each.branch == 0) {
+            if (each.branch == 0 || each.joins) {
                 join();
-            } else if (!std::exchange(is_open[each.branch], true)) {
+            }
+            if (each.branch != 0 && !std::exchange(is_open[each.branch], true)) {
                 order(0, each.branch);
             }
             launch_on(stream(each.branch), each);
@@ -174,7 +177,8 @@ private:
         for (const Argument& argument : launch.arguments) {
             arguments.push_back(argument.data());
         }
-        check(cuda().launch(launch.kernel, launch.groups, 1, 1, launch.group_size, 1, 1, 0, queue, arguments.data(), nullptr),
+        check(cuda().launch(launch.kernel, launch.groups, 1, 1, launch.group_size, 1, 1, 0, queue, arguments.data(),
+                            nullptr),
               "launching a kernel");
     }
 
@@ -191,7 +195,7 @@ private:
     }
 
     int device_;
-    void* context_ = nullptr;  ///< Kept until the process ends: releasing and retaining it again is slow.
+    void* context_ = nullptr;     ///< Kept until the process ends: releasing and retaining it again is slow.
     std::vector<Owned> streams_;  ///< One for each branch.
     std::vector<Owned> events_;
 };

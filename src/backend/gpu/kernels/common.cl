@@ -1,9 +1,5 @@
 // Types, arguments and bookkeeping that all kernels use.
 
-typedef struct {
-    real at[constant_count];  ///< The first six are the edges for one unit of Coordinates.
-} Constants;
-
 #define AS_PARAMETER(type, name) GLOBAL type *RESTRICT name,
 #define AS_ARGUMENT(type, name) name,
 /// The parameters of every kernel, and of the functions that a kernel hands them to with PASS.

@@ -6,7 +6,7 @@
 //
 // An anchor is a 32-bit fraction of the whole box, for the search.
 
-/// Atom a minus the image of atom b that `entry` names.
+/// Atom a minus the image of atom b that `entry` names. The first six constants are the edges for one unit.
 FUNCTION Real3 separation(Coordinates a, Coordinates b, uint entry, const Constants constants) {
     Real3 d;
     d.x = (real)(SignedFixed)(a.x - b.x - image_offset(entry, IMAGE_SHIFT_X, IMAGE_BITS_X));

@@ -79,6 +79,11 @@ FUNCTION bool within_half_box(Fixed a, Fixed b, uint entry, int shift, int bits)
     return bits == 0 || a - b - image_offset(entry, shift, bits) + half_box <= 2 * half_box;
 }
 
+/// Numbers that come among a kernel's arguments.
+typedef struct {
+    real at[constant_count];
+} Constants;
+
 #define CONSTANT(index) ((index) < constant_count ? constants.at[(index) % constant_count] : all_constants[index])
 
 /// Compilers merge the loads of a vector's components.

@@ -2,6 +2,8 @@
 
 #define BRISK_KERNEL
 #define KERNEL(group_size) extern "C" __global__ __launch_bounds__(group_size)
+/// Leaves registers for this many groups on a multiprocessor.
+#define KERNEL_WITH_ROOM(group_size, groups) extern "C" __global__ __launch_bounds__(group_size, groups)
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define SHARED __shared__
@@ -38,6 +40,7 @@ typedef unsigned long ulong;
 #define atomic_max atomicMax
 #define mul_hi __umulhi
 
+#define mul_hi_long __umul64hi
 #define popcount __popc
 #define lowest_bit(mask) (__ffs(mask) - 1)
 /// Shifts `bits` up by one and puts the sign of `value` in.

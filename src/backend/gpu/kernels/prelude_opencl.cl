@@ -5,6 +5,7 @@
 
 #define BRISK_KERNEL
 #define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+#define KERNEL_WITH_ROOM(group_size, groups) KERNEL(group_size)
 #define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define SHARED __local
@@ -21,6 +22,7 @@
 
 #define sync_group_globally() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define atomic_add_long atom_add
+#define mul_hi_long mul_hi
 #define make_uint2(x, y) ((uint2)(x, y))
 #define make_float4(x, y, z, w) ((float4)(x, y, z, w))
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
@@ -82,9 +84,9 @@ FUNCTION void atomic_add_float(volatile __global float* address, float value) {
 #endif
 }
 
-#define atomic_add_real(address, value)                                           \
+#define atomic_add_real(address, value)                                      \
     (sizeof(real) == 4 ? atomic_add_float((__global float*)(address), value) \
                        : atomic_add_double((__global double*)(address), value))
-#define atomic_add_vector(address, x, y, z)                 \
+#define atomic_add_vector(address, x, y, z)                                                            \
     (atomic_add_real((__global real*)(address), x), atomic_add_real((__global real*)(address) + 1, y), \
      atomic_add_real((__global real*)(address) + 2, z))

@@ -29,6 +29,8 @@ struct ForceFunctions {
 void trace_pairs(const System& system, ForceFunctions& functions);
 void trace_embedding(const ForceField& force_field, ForceFunctions& functions);
 void trace_three_body(const ForceField& force_field, ForceFunctions& functions);
+/// Statements on the members of `atom->`, which are named as in BathedAtom.
+void trace_atom_stages(Trace& trace, std::span<const Stage> stages);
 std::string trace_stages(const StepPlan& plan, std::vector<double>& numbers);
 
 }  // namespace brisk::gpu

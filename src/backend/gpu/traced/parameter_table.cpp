@@ -27,8 +27,17 @@ Traced::Condition ParameterTable::reaches(const PairColumn& cutoff) const {
     return {fmt::format("(listed & (r2 < {}))", load(bound).text())};
 }
 
-Cubic<Traced> ParameterTable::piece(const Traced& index) {
-    const std::string name = Traced::define("real4", fmt::format("spline_pieces[(uint){}]", index.text())).text();
+std::vector<double> coefficients_of(std::span<const Cubic<double>> pieces) {
+    std::vector<double> coefficients;
+    coefficients.reserve(4 * pieces.size());
+    for (const Cubic<double>& piece : pieces) {
+        coefficients.insert(coefficients.end(), {piece.c0, piece.c1, piece.c2, piece.c3});
+    }
+    return coefficients;
+}
+
+Cubic<Traced> traced_piece(std::string_view type, std::string_view array, const Traced& index) {
+    const std::string name = Traced::define(type, fmt::format("{}[(uint){}]", array, index.text())).text();
     return {Traced::input(name + ".x"), Traced::input(name + ".y"), Traced::input(name + ".z"),
             Traced::input(name + ".w")};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,12 @@
 #include "trace/traced.h"
 
 namespace brisk::gpu {
+
+/// A cubic from a kernel's array of four-vectors of the C type `type`.
+Cubic<Traced> traced_piece(std::string_view type, std::string_view array, const Traced& index);
+
+/// What such an array holds.
+std::vector<double> coefficients_of(std::span<const Cubic<double>> pieces);
 
 /// The `source` of traced formulas. A column that is the same everywhere becomes a constant; the others make up the
 /// rows of a table, which the traced function indexes with its argument `row`.
@@ -18,7 +25,7 @@ public:
     Traced load(const PairColumn& column) const;
     /// Whether a pair that is `listed`, at squared distance `r2`, is inside the cut-off.
     Traced::Condition reaches(const PairColumn& cutoff) const;
-    static Cubic<Traced> piece(const Traced& index);
+    static Cubic<Traced> piece(const Traced& index) { return traced_piece("real4", "spline_pieces", index); }
 
     /// What the traced text needs before it, once all columns are known.
     std::string definitions() const;

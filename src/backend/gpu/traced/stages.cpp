@@ -3,19 +3,20 @@
 #include "backend/gpu/traced/functions.h"
 
 namespace brisk::gpu {
-namespace {
-
-std::string stage_function(const char* name, std::span<const Stage> stages, std::vector<double>& numbers) {
-    Trace trace("double", "STAGE_NUMBER", numbers);
-    const auto vector = [](std::string_view member) {
-        const auto component = [&](int axis) { return Traced::input(fmt::format("atom->{}[{}]", member, axis)); };
+void trace_atom_stages(Trace& trace, std::span<const Stage> stages) {
+    const auto scalar = [](std::string_view member) { return Traced::input(fmt::format("atom->{}", member)); };
+    const auto vector = [&](std::string_view member) {
+        const auto component = [&](int axis) { return scalar(fmt::format("{}[{}]", member, axis)); };
         return Vec3<Traced>{component(0), component(1), component(2)};
     };
-    const MovingAtom<Traced> before{vector("position"), vector("velocity"), vector("force"),
-                                    Traced::input("atom->inverse_mass")};
+    const BathedAtom<Traced> before{{vector("position"), vector("velocity"), vector("force"), scalar("inverse_mass")},
+                                    vector("start"),
+                                    vector("noise"),
+                                    scalar("damping"),
+                                    scalar("thermal_energy")};
     for (const Stage& stage : stages) {
-        trace.write(fmt::format("if (atom->groups & {}u) {{", stage.atoms));
-        MovingAtom<Traced> after = before;
+        trace.write(stage.atoms == all_atoms ? "{" : fmt::format("if (atom->groups & {}u) {{", stage.atoms));
+        BathedAtom<Traced> after = before;
         apply_stage(stage, after);
         for (const auto member :
              {&MovingAtom<Traced>::position, &MovingAtom<Traced>::velocity, &MovingAtom<Traced>::force}) {
@@ -25,6 +26,13 @@ std::string stage_function(const char* name, std::span<const Stage> stages, std:
         }
         trace.write("}");
     }
+}
+
+namespace {
+
+std::string stage_function(const char* name, std::span<const Stage> stages, std::vector<double>& numbers) {
+    Trace trace("double", "STAGE_NUMBER", numbers);
+    trace_atom_stages(trace, stages);
     return fmt::format("FUNCTION void {}(CONTEXT, MovingAtom* atom) {{\n{}}}\n", name, trace.statements());
 }
 

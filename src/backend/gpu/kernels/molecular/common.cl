@@ -1,8 +1,9 @@
 // Geometry and bookkeeping that all kernels of a molecular run use.
 //
-// Coordinates are fixed-point fractions of a period of 2^IMAGE_BITS boxes, with the charge as the fourth word. The period
-// is over twice as long as any listed separation, so integer overflow does the periodic wrap. In all but small boxes it
-// is the box itself. An atom's `place` is its slot and the image that put it inside the box at the last search.
+// Coordinates are fixed-point fractions of a period of 2^IMAGE_BITS boxes, with the charge as the fourth word. The
+// period is over twice as long as any listed separation, so integer overflow does the periodic wrap. In all but small
+// boxes it is the box itself. An atom's `place` is its slot and the image that put it inside the box at the last
+// search.
 
 #define IMAGE_SHIFT_X (mask_shift - IMAGE_BITS_X)
 #define IMAGE_SHIFT_Y (IMAGE_SHIFT_X - IMAGE_BITS_Y)
@@ -12,8 +13,10 @@
 #define slot_in(word) ((word) & ((1u << IMAGE_SHIFT_Z) - 1))
 #define FIXED_BITS (8 * (int)sizeof(Fixed))
 #define FIXED_UNIT (DOUBLE_PRECISION ? 0x1p-64 : 0x1p-32)
+#define NUMBER(index) numbers[index]
 #define NO_ATOM 0xffffffffu
 #define state_index(axis, atom) ((size_t)(axis)*layout.stride + (atom))
+#define time_now() (layout.time_at_step_zero + (double)control->step * layout.time_step)
 #define is_inert(label) ((label) >> label_inert_shift)
 #define EMPTY_LABEL (2u << label_inert_shift)
 
@@ -110,12 +113,12 @@ FUNCTION double height(GLOBAL const struct Cell* cell, int axis) {
 FUNCTION uint brick_count(CONTEXT) { return layout.bricks[0] * layout.bricks[1] * layout.bricks[2]; }
 
 /// Adds a whole team's values to one of the sums. All threads of the group must call.
-#define add_to_sum(index, value)                                                                          \
-    {                                                                                                     \
-        const double team_total = sum_lanes((double)(value), team_size);                                  \
-        if (local_id() % team_size == 0 && team_total != 0) {                                             \
-            atomic_add_double(sums + group_id() % sum_copies * layout.sum_count + (index), team_total);  \
-        }                                                                                                 \
+#define add_to_sum(index, value)                                                                        \
+    {                                                                                                   \
+        const double team_total = sum_lanes((double)(value), team_size);                                \
+        if (local_id() % team_size == 0 && team_total != 0) {                                           \
+            atomic_add_double(sums + group_id() % sum_copies * layout.sum_count + (index), team_total); \
+        }                                                                                               \
     }
 
 /// Books the time since the last change of stage. For one thread of a launch.
@@ -133,3 +136,15 @@ FUNCTION void report_fault(GLOBAL struct Control* control, int fault, uint syste
 
 /// After a fault all atoms may be in one spot, and a search would take hours.
 #define has_fault() (control->requests & halt_fault)
+
+/// Hands an atom's new position to the force kernels.
+FUNCTION void publish(CONTEXT, const struct Cell cell, uint atom, uint place, const double* position) {
+    const Coordinates now = to_coordinates(cell, position, place, charges[atom]);
+    coordinates[slot_in(place)] = now;
+    if (EXACT_LISTS) {
+        const Real3 move = listed_offset(unit_edges(&control->searched_cell, true), searched_at[atom], now, 0);
+        if (squared_length(move) > control->allowed_move_squared) {
+            atomic_or(&control->requests, halt_stale);
+        }
+    }
+}

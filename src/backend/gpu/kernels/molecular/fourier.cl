@@ -1,6 +1,6 @@
 // The convolution on a mesh of SIZE_X x SIZE_Y x SIZE_Z points, with z fastest. Meshes are small, so launches cost more
-// than arithmetic: the transforms along x and the product are one kernel, and with WHOLE_PLANES so are those along y and
-// z. The way back is the same transform, of the conjugate.
+// than arithmetic: the transforms along x and the product are one kernel, and with WHOLE_PLANES so are those along y
+// and z. The way back is the same transform, of the conjugate.
 
 #define HALF_Z (SIZE_Z / 2 + 1)
 #define PITCH_Z (SIZE_Z | 1)  // Odd, which spreads lines over the banks.
@@ -12,13 +12,14 @@ typedef struct {
     int count, pitch, step;  ///< How many, the distance between them, and that between their points.
 } Lines;
 
-FUNCTION real2 complex(real x, real y) {
+FUNCTION real2 number_of(real x, real y) {
     const real2 result = {x, y};
     return result;
 }
 
 /// One pass of Stockham's algorithm; the radices before it multiply to `done`.
-FUNCTION void transform_pass(Lines* lines, GLOBAL const real2* roots, const int size, const int radix, const int done) {
+FUNCTION void transform_pass(CONTEXT, Lines* lines, GLOBAL const real2* roots, const int size, const int radix,
+                             const int done) {
     for (int work = local_id(); work < lines->count * (size / radix); work += FOURIER_GROUP) {
         const int start = work % lines->count * lines->pitch;
         const int index = work / lines->count;
@@ -28,9 +29,9 @@ FUNCTION void transform_pass(Lines* lines, GLOBAL const real2* roots, const int 
         for (int k = 0; k < radix; ++k) {
             const real2 a = lines->data[start + (index + k * (size / radix)) * lines->step];
             const real2 w = roots[phase * k * (size / (done * radix))];
-            values[k] = k == 0 || done == 1 ? a : complex(a.x * w.x - a.y * w.y, a.x * w.y + a.y * w.x);
+            values[k] = k == 0 || done == 1 ? a : number_of(a.x * w.x - a.y * w.y, a.x * w.y + a.y * w.x);
         }
-        butterfly(radix, values);
+        butterfly(PASS, radix, values);
 #pragma unroll
         for (int k = 0; k < radix; ++k) {
             lines->spare[start + ((index - phase) * radix + phase + k * done) * lines->step] = values[k];
@@ -42,7 +43,7 @@ FUNCTION void transform_pass(Lines* lines, GLOBAL const real2* roots, const int 
     sync_group();
 }
 
-#define TRANSFORM_PASS(axis, size, radix, done) transform_pass(&lines, twiddles_of(axis), size, radix, done);
+#define TRANSFORM_PASS(axis, size, radix, done) transform_pass(PASS, &lines, twiddles_of(axis), size, radix, done);
 #define FOR_EACH_POINT(count) for (int point = local_id(); point < (count); point += FOURIER_GROUP)
 
 FUNCTION Lines turned(Lines lines, int count, int pitch, int step) {
@@ -58,7 +59,7 @@ KERNEL(FOURIER_GROUP) void transform_rows(CONTEXT) {
     const int rows = WHOLE_PLANES ? ROWS : min(ROWS, SIZE_X * SIZE_Y - first);
     GLOBAL SignedFixed* source = density + (size_t)first * SIZE_Z;
     FOR_EACH_POINT(rows * SIZE_Z) {
-        lines.data[point / SIZE_Z * PITCH_Z + point % SIZE_Z] = complex((real)source[point] * DENSITY_UNIT, 0);
+        lines.data[point / SIZE_Z * PITCH_Z + point % SIZE_Z] = number_of((real)source[point] * DENSITY_UNIT, 0);
         source[point] = 0;
     }
     sync_group();
@@ -88,7 +89,7 @@ KERNEL(FOURIER_GROUP) void restore_rows(CONTEXT) {
         IN_SHARED real2* row = lines.data + point / HALF_Z * PITCH_Z;
         const int z = point % HALF_Z;
         if (z > 0 && SIZE_Z - z >= HALF_Z) {
-            row[SIZE_Z - z] = complex(row[z].x, -row[z].y);
+            row[SIZE_Z - z] = number_of(row[z].x, -row[z].y);
         }
     }
     sync_group();
@@ -128,8 +129,8 @@ KERNEL(FOURIER_GROUP) void transform_columns(CONTEXT) {
 }
 #endif
 
-/// The influence function at one point of the spectrum, and its part in the virial.
-FUNCTION Influence influence_at(CONTEXT, long index) {
+/// The influence function at one point of the spectrum. Its part in the virial comes first.
+FUNCTION void influence_at(CONTEXT, long index, double* result) {
     const int number[3] = {(int)(index / (SIZE_Y * HALF_Z)), (int)(index / HALF_Z % SIZE_Y), (int)(index % HALF_Z)};
     const int size[3] = {SIZE_X, SIZE_Y, SIZE_Z};
     GLOBAL const double* inverse = control->cell.inverse_edges;
@@ -141,14 +142,14 @@ FUNCTION Influence influence_at(CONTEXT, long index) {
     }
     const double wave[3] = {inverse[0] * turns[0], inverse[3] * turns[0] + inverse[1] * turns[1],
                             inverse[4] * turns[0] + inverse[5] * turns[1] + inverse[2] * turns[2]};
-    Influence result;
-    evaluate_influence(PASS, wave, weight, &result);
-    return result;
+    evaluate_influence(PASS, wave, weight, result);
 }
 
 KERNEL(FOURIER_GROUP) void tabulate_influence(CONTEXT) {
     if (global_id() < SIZE_X * SIZE_Y * HALF_Z) {
-        influence[global_id()] = influence_at(PASS, global_id()).value;
+        double here[7];
+        influence_at(PASS, global_id(), here);
+        influence[global_id()] = here[6];
     }
 }
 
@@ -160,14 +161,15 @@ FUNCTION void convolve_columns(CONTEXT, Lines lines, double* totals, const bool 
         const long index = column_index(point, SIZE_X, SIZE_Y * HALF_Z);
         if (index >= 0) {
             const real2 a = lines.data[point];
-            lines.data[point] = complex(influence[index] * a.x, -influence[index] * a.y);
+            lines.data[point] = number_of(influence[index] * a.x, -influence[index] * a.y);
             if (with_totals) {
                 // Most points also stand for their conjugate.
                 const double power = (2 * (index % HALF_Z) % SIZE_Z == 0 ? 0.5 : 1.0) * (a.x * a.x + a.y * a.y);
-                const Influence here = influence_at(PASS, index);
+                double here[7];
+                influence_at(PASS, index, here);
 #pragma unroll
                 for (int k = 0; k < 7; ++k) {
-                    totals[k] += power * (k < 6 ? here.virial[k] : here.value);
+                    totals[k] += power * here[k];
                 }
             }
         }

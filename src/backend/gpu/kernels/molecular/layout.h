@@ -20,7 +20,7 @@ enum {
     mask_shift = 24,
     /// Sums are spread over copies, so that atomics seldom meet.
     sum_copies = 32,
-    most_cluster_forms = 7,
+    most_unit_runs = 6,
 };
 
 /// Places among the sums. The tensors take six each. Layout has the others.
@@ -28,7 +28,7 @@ enum Sum { sum_van_der_waals, sum_coulomb, sum_virial, fixed_sum_count = 8 };
 
 enum TimedStage { stage_idle, stage_search, stage_forces, stage_update, stage_coupling, stage_count };
 
-enum Fault { fault_force, fault_constraint, fault_runaway, fault_count };
+enum Fault { fault_force, fault_runaway, fault_constraint, fault_count };
 
 /// Why the device waits for the host.
 enum Halt { halt_fault = 1, halt_overflow = 2, halt_stale = 4, halt_shrunk = 8 };
@@ -36,8 +36,8 @@ enum Halt { halt_fault = 1, halt_overflow = 2, halt_stale = 4, halt_shrunk = 8 }
 /// The couplings that a launch is to do.
 enum Due { due_thermostat = 1, due_barostat = 2, due_momentum = 4 };
 
-/// The parts of an update that a launch is to do.
-enum Part { part_after_forces = 1, part_before_forces = 2 };
+/// The parts of an update that a launch is to do. A trial is for the virial alone; it may spoil the state.
+enum Part { part_after_forces = 1, part_before_forces = 2, part_virial = 4, part_trial = 8 };
 
 /// What a launch is to rescale.
 enum Rescale { rescale_velocities = 1, rescale_positions = 2 };
@@ -53,6 +53,7 @@ struct Cell {
 /// makes it a halt, and from then on nothing changes the state. So all threads of a launch agree on `halted`.
 struct Control {
     long step;  ///< The last one whose forces were begun.
+    long searched_step;
     unsigned requests;
     unsigned halted;
     unsigned faulty_atom[fault_count];
@@ -74,10 +75,23 @@ struct Reach {
     float charges;  ///< Between others.
 };
 
+/// Free atoms, or clusters of constraints of one form. Atom k of unit u is first_atom + k * count + u.
+struct UnitRun {
+    unsigned first_thread, first_atom, count;
+};
+
+/// Whole networks of constraints, for one group of threads.
+struct Bundle {
+    unsigned first_atom, end_atom;
+    unsigned first_colour, end_colour;
+};
+
 struct Layout {
     unsigned atom_count;
-    unsigned moving_count;  ///< Virtual sites come after these.
-    unsigned stride;        ///< Of the state's arrays.
+    unsigned moving_count;       ///< Virtual sites come after these.
+    unsigned first_linked_atom;  ///< Networks come after the units.
+    struct UnitRun units[most_unit_runs];
+    unsigned stride;  ///< Of the state's arrays.
     unsigned type_count;
     unsigned bricks[3];  ///< Along each edge of the box.
     unsigned cluster_room;
@@ -87,6 +101,8 @@ struct Layout {
     double least_heights[3];  ///< Below these, coordinates would not tell images apart.
     double cutoff, skin;
     double longest_move_squared;
+    double time_step, time_at_step_zero;
+    unsigned long seed;
     unsigned sum_count;
     unsigned sum_listed;       ///< Two for each list of terms.
     unsigned sum_meshes;       ///< One for each mesh.
@@ -94,12 +110,14 @@ struct Layout {
     unsigned sum_kinetic;      ///< A tensor for each bath, before the update and then after it.
     unsigned sum_momentum;     ///< A vector for each group.
     unsigned energy_group_count, bath_count, momentum_group_count;
+    unsigned variable_count;  ///< Of the couplings.
 };
 
 /// What many atoms have in common.
 struct Kind {
-    double mass, inverse_mass;
+    double mass, inverse_mass, damping;
     unsigned groups, bath, momentum_group;
+    unsigned mobile_axes;  ///< A bit for each.
     unsigned label;
 };
 

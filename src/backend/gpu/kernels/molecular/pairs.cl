@@ -1,5 +1,5 @@
-// Pair forces. A team holds a cluster's atoms in registers, and each thread takes one listed atom at a time. TOTALS adds
-// energies and the virial.
+// Pair forces. A team holds a cluster's atoms in registers, and each thread takes one listed atom at a time. TOTALS
+// adds energies and the virial.
 
 enum { force_pitch = team_size + 4 };
 
@@ -17,7 +17,7 @@ typedef struct {
 FUNCTION void add_to_groups(CONTEXT, uint label, uint other_label, PairResult pair) {
     const uint groups =
         (label >> label_group_shift & 0xff) * layout.energy_group_count + (other_label >> label_group_shift & 0xff);
-    if (groups != 0 && pair.force_over_r != 0) {
+    if (groups != 0 && (pair.van_der_waals != 0 || pair.coulomb != 0)) {
         GLOBAL double* sum = sums + group_id() % sum_copies * layout.sum_count + layout.sum_group_pairs + 2 * groups;
         atomic_add_double(sum, pair.van_der_waals);
         atomic_add_double(sum + 1, pair.coulomb);
@@ -107,8 +107,8 @@ KERNEL_WITH_ROOM(team_size, PAIR_GROUPS_AT_ONCE) void add_pair_forces(CONTEXT) {
     const uint active = cluster_sizes[cluster].y;
 
     // The first entries are loaded before the length is known. Memory past a list's end holds old entries, or zero.
-    Cursor cursor = {inner_list + (size_t)cluster * layout.inner_room + local_id(), (group_id() - 1) % TEAMS_PER_CLUSTER,
-                     rows.y};
+    Cursor cursor = {inner_list + (size_t)cluster * layout.inner_room + local_id(),
+                     (group_id() - 1) % TEAMS_PER_CLUSTER, rows.y};
     cursor.entry = load_streaming(cursor.list + cursor.row * team_size);
     cursor.next_entry = load_streaming(cursor.list + (cursor.row + TEAMS_PER_CLUSTER) * team_size);
     Cluster own = {coordinates[cluster * cluster_size], unit_edges(&control->cell, true)};

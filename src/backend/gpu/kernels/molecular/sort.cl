@@ -8,7 +8,7 @@ FUNCTION void load_position(CONTEXT, uint atom, double* position) {
 }
 
 /// The box that an atom is in, and its brick there. Both come from the same bits, so they agree on a face.
-FUNCTION uint locate(CONTEXT, const double* position, uint* image) {
+FUNCTION uint locate(CONTEXT, const double* position, GLOBAL uint* image) {
     const Coordinates at = to_coordinates(control->cell, position, 0, 0);
     const Fixed fixed[3] = {at.x, at.y, at.z};
     uint brick = 0;
@@ -61,7 +61,10 @@ KERNEL(brick_group) void scan_bricks(CONTEXT) {
         brick_starts[brick_count(PASS)] = start;
         control->searched_cell = control->cell;
         control->allowed_move_squared = layout.skin * layout.skin / 4;
-        control->searches += !control->halted;
+        if (control->requests == 0) {
+            control->searched_step = control->step + 1;
+            ++control->searches;
+        }
         FOR_EACH_AXIS {
             if (!(height(&control->cell, axis) >= layout.least_heights[axis])) {
                 atomic_or(&control->requests, halt_shrunk);

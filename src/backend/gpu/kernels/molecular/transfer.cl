@@ -1,0 +1,34 @@
+// Between the device's order and the System's. The steps run ahead of the host, so a frame's state is set aside.
+
+KERNEL(brick_group) void restore_state(CONTEXT) {
+    const uint atom = global_id();
+    if (atom < layout.atom_count) {
+        const size_t first = 3 * (size_t)system_indices[atom];
+        FOR_EACH_AXIS {
+            positions[state_index(axis, atom)] = kept_positions[first + axis];
+            velocities[state_index(axis, atom)] = kept_velocities[first + axis];
+        }
+    }
+}
+
+KERNEL(brick_group) void keep_state(CONTEXT) {
+    const uint atom = global_id();
+    if (atom == 0) {
+        control->kept_cell = control->cell;
+        for (uint k = 0; k < layout.variable_count; ++k) {
+            closed_sums[layout.sum_count + k] = variables[k];
+        }
+    }
+    if (atom < layout.atom_count) {
+        const size_t first = 3 * (size_t)system_indices[atom];
+        const real4 force = forces[slot_in(places[atom])];
+        const real parts[3] = {force.x, force.y, force.z};
+        FOR_EACH_AXIS {
+            kept_positions[first + axis] = positions[state_index(axis, atom)];
+            kept_velocities[first + axis] = velocities[state_index(axis, atom)];
+            kept_forces[first + axis] = parts[axis];
+        }
+    }
+}
+
+KERNEL(1) void stop_clock(CONTEXT) { enter_stage(control, stage_idle); }

@@ -1,0 +1,244 @@
+#include "backend/gpu/molecular/molecular_run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "backend/gpu/molecular/knob.h"
+#include "backend/gpu/molecular/pipeline.h"
+
+namespace brisk::gpu {
+namespace molecular {
+namespace {
+
+constexpr std::size_t most_steps_per_graph = 25;
+constexpr std::size_t most_graphs = 256;
+/// Steps that are queued behind a halt are wasted.
+constexpr std::int64_t most_steps_per_look = 2000;
+/// An exact list that has lasted this often is given a step more.
+constexpr int searches_before_stretching = 16;
+
+/// The host knows ahead what each step does, so it queues long stretches of them as graphs, and looks in only to
+/// learn whether the device has halted.
+class MolecularRun final : public Run {
+public:
+    MolecularRun(Device& device, ProgramCache& programs, const System& system, const State& state, StepPlan plan,
+                 Precision precision)
+        : device_(device), programs_(programs), system_(system), plan_(std::move(plan)), precision_(precision) {
+        build(state);
+        start_at(state.step);
+    }
+
+    std::string method() const override {
+        const ListPlan& lists = pipeline_->list_plan();
+        return lists.is_exact
+                   ? "8 x 1 tiles"
+                   : fmt::format(
+                         "8 x 1 tiles, searched every {} steps with a skin of {:.3g} and pruned every {} to {:.3g}",
+                         lists.search_interval, lists.outer_skin, lists.prune_interval, lists.inner_skin);
+    }
+
+    bool try_reload(const State& state) override {
+        if (!pipeline_->suits(state.box)) {
+            return false;
+        }
+        pipeline_->load(state);
+        start_at(state.step);
+        return true;
+    }
+
+    void evaluate(Fields wanted) override {
+        run_through(first_step_, wanted);
+        before_steps_ = control_;
+    }
+
+    void advance(std::int64_t steps, Fields wanted) override {
+        throw_fault(fault_count);
+        if (!pipeline_->suits(StateTransfer::kept_box(control_))) {
+            rebuild();
+        }
+        run_through(next_step_ - 1 + steps, wanted);
+    }
+
+    Frame snapshot(Fields wanted) override {
+        Frame frame = pipeline_->frame(control_, wanted);
+        frame.state.step = next_step_ - 1;
+        return frame;
+    }
+
+    std::vector<ListedPair> listed_pairs() override { return pipeline_->listed_pairs(control_); }
+
+    BackendStatistics statistics() const override {
+        BackendStatistics statistics{.list_builds = control_.searches - before_steps_.searches,
+                                     .skin = pipeline_->list_plan().outer_skin,
+                                     .device_bytes = device_.bytes_in_use};
+        for (const auto& [stage, name] : {std::pair{stage_forces, "Forces"},
+                                          {stage_search, "Search"},
+                                          {stage_update, "Update"},
+                                          {stage_coupling, "Coupling"}}) {
+            if (const auto time = control_.stage_nanoseconds[stage] - before_steps_.stage_nanoseconds[stage];
+                time > 0) {
+                statistics.stages.push_back({name, 1e-9 * static_cast<double>(time)});
+            }
+        }
+        return statistics;
+    }
+
+private:
+    void build(const State& state) {
+        graphs_.clear();
+        pipeline_.emplace(device_, programs_, system_, state, plan_, precision_);
+        search_interval_ = pipeline_->list_plan().search_interval;
+        list_age_ = 0;
+    }
+
+    void start_at(std::int64_t step) {
+        first_step_ = next_step_ = step;
+        list_age_ = 0;
+        control_ = before_steps_ = {};
+    }
+
+    /// Plans anew for the box that the run has come to. Counters and clocks go on.
+    void rebuild() {
+        device_.launch(pipeline_->transfer().keeping());
+        const Control old = pipeline_->read_control();
+        State state = pipeline_->frame(old, {.positions = true, .velocities = true}).state;
+        state.step = next_step_;
+        build(state);
+        control_ = pipeline_->read_control();
+        control_.searches = old.searches;
+        std::ranges::copy(old.stage_nanoseconds, control_.stage_nanoseconds);
+        pipeline_->resume(control_);
+    }
+
+    void run_through(std::int64_t last_step, Fields wanted) {
+        if (wanted.atom_energies || wanted.atom_virials) {
+            throw Error("molecular runs on a GPU give no per-atom energies or virials; use the cpu back end");
+        }
+        while (next_step_ <= last_step) {
+            queue_steps(std::min(last_step, next_step_ + steps_per_look_ - 1), last_step, wanted.totals);
+            control_ = pipeline_->read_control();
+            const std::int64_t done = control_.step + 1 - next_step_;
+            next_step_ += done;
+            // The last step's update leads to a step that may never be asked for, but its totals rest on it.
+            throw_fault(next_step_ <= last_step || wanted.totals ? fault_count : fault_force + 1);
+            if ((control_.requests & ~halt_fault) != 0 && (control_.requests & halt_fault) == 0) {
+                recover();
+            } else {
+                const bool is_exact = pipeline_->list_plan().is_exact;
+                steps_per_look_ = std::min(2 * steps_per_look_, is_exact ? 2 * search_interval_ : most_steps_per_look);
+            }
+        }
+    }
+
+    /// Throws the first fault of the kinds before `end`.
+    void throw_fault(int end) const {
+        constexpr std::array kinds{AtomFault::Kind::non_finite_force, AtomFault::Kind::runaway,
+                                   AtomFault::Kind::constraint_failed};
+        for (int fault = 0; fault < end && (control_.requests & halt_fault) != 0; ++fault) {
+            if (control_.faulty_atom[fault] != ~0U) {
+                throw AtomFault(kinds[fault], control_.faulty_atom[fault],
+                                control_.step + (fault == fault_force ? 0 : 1));
+            }
+        }
+    }
+
+    void recover() {
+        if ((control_.requests & halt_stale) != 0) {
+            search_interval_ = std::max<std::int64_t>(1, (control_.step + 1 - control_.searched_step) * 7 / 8);
+            clean_searches_ = 0;
+        }
+        if ((control_.requests & halt_shrunk) != 0) {
+            rebuild();
+        } else if (pipeline_->resume(control_)) {
+            graphs_.clear();
+        }
+        control_.requests = 0;
+        list_age_ = 0;
+        steps_per_look_ = search_interval_;
+    }
+
+    StepKind next_kind(std::int64_t step, bool is_last, bool wants_totals) {
+        const ListPlan& lists = pipeline_->list_plan();
+        if (list_age_ >= search_interval_) {
+            list_age_ = 0;
+            if (lists.is_exact && ++clean_searches_ % searches_before_stretching == 0) {
+                search_interval_ += 1 + search_interval_ / 8;
+            }
+        }
+        const DueCouplings due = pipeline_->coupling().due_at(step);
+        const StepKind kind{
+            .searches = list_age_ == 0,
+            .prunes = list_age_ == 0 || (!lists.is_exact && list_age_ % lists.prune_interval == 0),
+            .is_first = step == first_step_,
+            .keeps_state = is_last,
+            .has_totals = (is_last && wants_totals) || due.barostat,
+            .due = static_cast<std::uint8_t>((due.thermostat ? due_thermostat : 0) | (due.barostat ? due_barostat : 0) |
+                                             (due.momentum_removal ? due_momentum : 0))};
+        ++list_age_;
+        return kind;
+    }
+
+    void queue_steps(std::int64_t through, std::int64_t last_step, bool wants_totals) {
+        std::vector<StepKind> kinds;
+        for (std::int64_t step = next_step_; step <= through; ++step) {
+            kinds.push_back(next_kind(step, step == last_step, wants_totals));
+            if (step == through || list_age_ >= search_interval_ || list_age_ % most_steps_per_graph == 0) {
+                queue(kinds);
+                kinds.clear();
+            }
+        }
+    }
+
+    /// A graph costs more to make than to launch, so one is made when its steps come up for the second time.
+    void queue(const std::vector<StepKind>& kinds) {
+        const auto known = graphs_.find(kinds);
+        if (known != graphs_.end() && known->second) {
+            known->second->replay();
+            return;
+        }
+        Launches launches;
+        for (const StepKind& kind : kinds) {
+            pipeline_->append_step(launches, kind);
+        }
+        if (known != graphs_.end() && knob("GRAPHS", 1)) {
+            known->second = device_.record(launches);
+            known->second->replay();
+            return;
+        }
+        for (const Launch& launch : launches) {
+            device_.launch(launch);
+        }
+        if (graphs_.size() < most_graphs) {
+            graphs_[kinds];
+        }
+    }
+
+    Device& device_;
+    ProgramCache& programs_;
+    const System& system_;
+    StepPlan plan_;
+    Precision precision_;
+    std::optional<Pipeline> pipeline_;
+    std::map<std::vector<StepKind>, std::unique_ptr<Recording>> graphs_;
+    Control control_{};       ///< As last read.
+    Control before_steps_{};  ///< What statistics count from.
+    std::int64_t first_step_ = 0;
+    std::int64_t next_step_ = 0;  ///< The first whose forces are not done.
+    std::int64_t list_age_ = 0;   ///< At the next step to be queued.
+    std::int64_t search_interval_ = 1;
+    std::int64_t clean_searches_ = 0;
+    std::int64_t steps_per_look_ = 1;
+};
+
+}  // namespace
+}  // namespace molecular
+
+std::unique_ptr<Run> make_molecular_run(Device& device, ProgramCache& programs, const System& system,
+                                        const State& state, const StepPlan& plan, Precision precision) {
+    return std::make_unique<molecular::MolecularRun>(device, programs, system, state, plan, precision);
+}
+
+}  // namespace brisk::gpu

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/gpu/program_cache.h"
+#include "backend/gpu/run.h"
+
+namespace brisk::gpu {
+
+/// A run of any plan, on lists of clusters against single atoms. Throws BackendLimit.
+std::unique_ptr<Run> make_molecular_run(Device& device, ProgramCache& programs, const System& system,
+                                        const State& state, const StepPlan& plan, Precision precision);
+
+}  // namespace brisk::gpu

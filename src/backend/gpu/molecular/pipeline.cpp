@@ -1,0 +1,247 @@
+#include "backend/gpu/molecular/pipeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backend/gpu/molecular/atom_order.h"
+#include "backend/gpu/molecular/knob.h"
+
+namespace brisk::gpu::molecular {
+namespace {
+
+/// Past this change of volume, bricks and lists are planned anew.
+constexpr double widest_volume_ratio = 1.4;
+
+void lay_out_sums(Layout& layout, const System& system, const CouplingPlan& coupling) {
+    layout.energy_group_count = system.energy_group_count;
+    layout.bath_count = coupling.bath_count();
+    layout.momentum_group_count = coupling.momentum_removal.group_count;
+    layout.variable_count = coupling.variable_count();
+    // Those that traced couplings read come first, so that their text is the same for many systems.
+    layout.sum_kinetic = fixed_sum_count;
+    layout.sum_momentum = layout.sum_kinetic + 2 * 6 * layout.bath_count;
+    layout.sum_listed = layout.sum_momentum + 3 * (layout.momentum_group_count + 1);
+    layout.sum_meshes = layout.sum_listed + 2 * system.listed_terms.size();
+    layout.sum_group_pairs = layout.sum_meshes + system.meshes.size();
+    layout.sum_count = layout.sum_group_pairs + 2 * square(layout.energy_group_count);
+}
+
+void lay_out_lists(Layout& layout, const ListPlan& plan, std::size_t resident_threads) {
+    for (int axis = 0; axis < 3; ++axis) {
+        layout.bricks[axis] = plan.bricks[axis];
+        layout.least_heights[axis] = plan.least_heights[axis];
+    }
+    layout.cluster_room = plan.cluster_room;
+    layout.outer = plan.reach(plan.outer_skin);
+    layout.inner = plan.reach(plan.inner_skin);
+    layout.cutoff = plan.cutoff;
+    layout.skin = plan.outer_skin;
+    // The pair kernel's registers leave room for about a third of a device's threads.
+    const double room =
+        static_cast<double>(resident_threads) / (3.0 * static_cast<double>(plan.cluster_room * team_size));
+    layout.teams_per_cluster =
+        knob("TEAMS", std::clamp(std::min(room, plan.entries_per_cluster(plan.inner_skin) / 96), 1.0, 8.0));
+}
+
+}  // namespace
+
+Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system, const State& state,
+                   const StepPlan& plan, Precision precision)
+    : system_(system),
+      plan_(plan),
+      planned_box_(state.box),
+      list_plan_(system, state, plan),
+      coupling_(system, plan),
+      constraints_(plan.before_forces.empty() ? ConstraintPlan{}
+                                              : plan_constraints(system, inverse_masses_of(system, plan.protocol))),
+      commons_(device, programs, precision),
+      lists_(prepared(commons_), system, list_plan_),
+      pairs_(commons_, system, list_plan_, lists_),
+      updater_(commons_, plan, constraints_),
+      listed_(commons_, system),
+      sites_(commons_, system),
+      coupler_(commons_, coupling_, plan.protocol.leapfrog),
+      transfer_(commons_, system, constraints_) {
+    for (unsigned number = 0; number < system.meshes.size(); ++number) {
+        meshes_.emplace_back(commons_, system, number, list_plan_.density * state.box.volume());
+    }
+    upload_atoms(commons_, system, plan.protocol, coupling_, list_plan_.inert_types);
+    load(state);
+}
+
+/// Settles all that the kernels' texts depend on.
+Commons& Pipeline::prepared(Commons& commons) const {
+    const Protocol& protocol = plan_.protocol;
+    const Tensor& yielding = protocol.barostat.compressibility;
+    commons.is_tilted = planned_box_.is_tilted() ||
+                        (coupling_.in_use().barostat && (yielding.xy != 0 || yielding.xz != 0 || yielding.yz != 0));
+    commons.image_bits = list_plan_.image_bits;
+    commons.has_exact_lists = list_plan_.is_exact && !plan_.before_forces.empty();
+
+    Layout& layout = commons.layout;
+    layout.type_count = system_.force_field.type_count;
+    layout.longest_move_squared = square(plan_.longest_move);
+    layout.time_step = protocol.time_step;
+    layout.time_at_step_zero = protocol.time_at_step_zero;
+    layout.seed = protocol.seed;
+    order_atoms(commons, system_, constraints_);
+    lay_out_lists(layout, list_plan_, commons.device.resident_threads());
+    lay_out_sums(layout, system_, coupling_);
+    commons.sums.reserve(sizeof(double) * sum_copies * layout.sum_count);
+    commons.closed_sums.reserve_zeros(sizeof(double) * (layout.sum_count + layout.variable_count));
+    return commons;
+}
+
+bool Pipeline::suits(const Box& box) const {
+    const Vec3d heights = box.heights();
+    const Vec3d& least = list_plan_.least_heights;
+    return (commons_.is_tilted || !box.is_tilted()) && box.periodic == planned_box_.periodic && heights.x >= least.x &&
+           heights.y >= least.y && heights.z >= least.z &&
+           std::abs(std::log(box.volume() / planned_box_.volume())) < std::log(widest_volume_ratio);
+}
+
+void Pipeline::load(const State& state) {
+    transfer_.upload(state, coupling_.variables_of(state));
+    for (const MeshSolver& mesh : meshes_) {
+        commons_.device.launch(mesh.tabulation());
+    }
+}
+
+void Pipeline::append_step(Launches& launches, const StepKind& kind) const {
+    append_forces(launches, kind);
+    if (kind.is_first || kind.keeps_state || kind.has_totals || kind.due != 0) {
+        append_coupled_update(launches, kind);
+    } else {
+        updater_.append(launches, part_after_forces | part_before_forces);
+    }
+    sites_.append_placing(launches);
+    if (kind.keeps_state) {
+        launches.push_back(transfer_.clock_stopping());
+    }
+}
+
+void Pipeline::append_forces(Launches& launches, const StepKind& kind) const {
+    const std::size_t first = launches.size();
+    if (kind.searches) {
+        lists_.append_search(launches);
+    }
+    if (kind.prunes) {
+        lists_.append_pruning(launches);
+    }
+    pairs_.append(launches, kind.has_totals);
+    for (const MeshSolver& mesh : meshes_) {
+        mesh.append(launches, kind.has_totals);
+    }
+    listed_.append(launches, kind.has_totals || kind.keeps_state, kind.has_totals);
+    sites_.append_spreading(launches, kind.has_totals);
+    launches[first].joins = true;
+}
+
+/// The update in the pieces that StepPlan describes.
+void Pipeline::append_coupled_update(Launches& launches, const StepKind& kind) const {
+    const bool leapfrog = plan_.protocol.leapfrog;
+    const bool measures = kind.has_totals || kind.due != 0;
+    const unsigned virial = kind.has_totals ? part_virial : 0;
+    const unsigned box_change = (kind.due & due_barostat) != 0 ? rescale_positions : 0;
+    const auto couple = [&](unsigned also) {
+        if (measures) {
+            launches.push_back(coupler_.measuring(true));
+            launches.push_back(coupler_.coupling(kind.due));
+        }
+        if (kind.due != 0) {
+            launches.push_back(coupler_.rescaling(rescale_velocities | also));
+        }
+    };
+
+    if (!kind.is_first && !plan_.after_forces.empty()) {
+        updater_.append(launches, part_after_forces);
+    }
+    const bool needs_trial =
+        kind.has_totals && !leapfrog && !system_.constraints.empty() && !plan_.before_forces.empty();
+    if (kind.keeps_state || needs_trial) {
+        launches.push_back(transfer_.keeping());
+    }
+    if (needs_trial) {
+        updater_.append(launches, part_before_forces | part_virial | part_trial);
+        launches.push_back(transfer_.restoring());
+    }
+    if (leapfrog) {
+        if (kind.has_totals) {
+            launches.push_back(coupler_.measuring(false));
+        }
+        updater_.append(launches, part_before_forces | virial);
+        couple(box_change);
+    } else {
+        couple(0);
+        updater_.append(launches, part_before_forces);
+        if (box_change != 0) {
+            launches.push_back(coupler_.rescaling(box_change));
+        }
+    }
+    for (std::size_t mesh = 0; mesh < meshes_.size() && box_change != 0; ++mesh) {
+        launches.push_back(meshes_[mesh].tabulation());
+    }
+}
+
+bool Pipeline::resume(Control control) {
+    const bool overflowed = (control.requests & halt_overflow) != 0;
+    if (overflowed) {
+        lists_.make_room(control);
+    }
+    control.requests = control.halted = 0;
+    commons_.control.assign(std::vector{control});
+    commons_.sums.clear();
+    return overflowed;
+}
+
+Frame Pipeline::frame(const Control& control, Fields wanted) const {
+    const Layout& layout = commons_.layout;
+    Frame frame{.state = {.box = StateTransfer::kept_box(control)}};
+    if (wanted.totals || layout.variable_count > 0) {
+        const std::vector<double> numbers = commons_.closed_sums.read<double>(layout.sum_count + layout.variable_count);
+        frame.state.coupling.assign(numbers.begin() + layout.sum_count, numbers.end());
+        frame.totals = wanted.totals ? totals_from(numbers) : Totals{};
+    }
+    transfer_.download(frame, wanted);
+    return frame;
+}
+
+Totals Pipeline::totals_from(std::span<const double> sums) const {
+    const Layout& layout = commons_.layout;
+    const auto at = [&](std::size_t index) { return sums[index]; };
+    const auto split = [&](std::size_t index) { return SplitEnergy{sums[index], sums[index + 1]}; };
+    const double* virial = &sums[sum_virial];
+    Totals totals{.van_der_waals = sums[sum_van_der_waals],
+                  .coulomb = sums[sum_coulomb],
+                  .virial = {virial[0], virial[1], virial[2], virial[3], virial[4], virial[5]}};
+    for (std::size_t bath = 0; bath < layout.bath_count; ++bath) {
+        const Tensor kinetic = kinetic_of_step<double>(layout, plan_.protocol.leapfrog, bath, at);
+        totals.twice_kinetic += kinetic;
+        totals.twice_kinetic_by_bath.push_back(kinetic.trace());
+    }
+    totals.twice_kinetic_by_bath.resize(coupling_.thermostat.baths.size());
+    for (std::size_t list = 0; list < system_.listed_terms.size(); ++list) {
+        totals.listed.push_back(split(layout.sum_listed + 2 * list));
+    }
+    totals.meshes.assign(sums.begin() + layout.sum_meshes, sums.begin() + layout.sum_group_pairs);
+
+    const std::size_t groups = layout.energy_group_count;
+    totals.group_pairs.resize(groups * groups);
+    if (groups > 0) {
+        totals.group_pairs.front() = {totals.van_der_waals, totals.coulomb};
+    }
+    for (std::size_t pair = 1; pair < groups * groups; ++pair) {
+        const SplitEnergy energy = split(layout.sum_group_pairs + 2 * pair);
+        SplitEnergy& sum = totals.group_pairs[std::min(pair, pair % groups * groups + pair / groups)];
+        sum = {sum.other + energy.other, sum.coulomb + energy.coulomb};
+        totals.group_pairs.front().other -= energy.other;
+        totals.group_pairs.front().coulomb -= energy.coulomb;
+    }
+    return totals;
+}
+
+std::vector<ListedPair> Pipeline::listed_pairs(const Control& control) const {
+    return lists_.listed_pairs(StateTransfer::kept_box(control), transfer_.kept_positions());
+}
+
+}  // namespace brisk::gpu::molecular

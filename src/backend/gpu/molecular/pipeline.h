@@ -1,0 +1,75 @@
+#pragma once
+
+#include <compare>
+#include <deque>
+
+#include "backend/gpu/molecular/coupler.h"
+#include "backend/gpu/molecular/listed_forces.h"
+#include "backend/gpu/molecular/mesh_solver.h"
+#include "backend/gpu/molecular/pair_forces.h"
+#include "backend/gpu/molecular/site_kernels.h"
+#include "backend/gpu/molecular/state_transfer.h"
+#include "backend/gpu/molecular/updater.h"
+
+namespace brisk::gpu::molecular {
+
+/// What one step does besides the usual.
+struct StepKind {
+    bool searches = false;
+    bool prunes = false;
+    bool is_first = false;  ///< After a load, the velocities are already those of the frame.
+    bool keeps_state = false;
+    bool has_totals = false;
+    std::uint8_t due = 0;  ///< A sum of Due.
+
+    auto operator<=>(const StepKind&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
+};
+
+/// The buffers and kernels for one system at about one box size, and the launches that make a step of them.
+class Pipeline {
+public:
+    Pipeline(Device& device, ProgramCache& programs, const System& system, const State& state, const StepPlan& plan,
+             Precision precision);
+
+    /// Whether `load` can take a state with this box.
+    bool suits(const Box& box) const;
+    void load(const State& state);
+
+    void append_step(Launches& launches, const StepKind& kind) const;
+
+    Control read_control() const { return commons_.control.read<Control>(1).front(); }
+    /// Lets a halted device go on, with a search. Returns whether recordings have become invalid.
+    bool resume(Control control);
+
+    /// From the state that was last kept, and the last totals.
+    Frame frame(const Control& control, Fields wanted) const;
+    std::vector<ListedPair> listed_pairs(const Control& control) const;
+
+    const ListPlan& list_plan() const { return list_plan_; }
+    const CouplingPlan& coupling() const { return coupling_; }
+    const StateTransfer& transfer() const { return transfer_; }
+
+private:
+    Commons& prepared(Commons& commons) const;
+    void append_forces(Launches& launches, const StepKind& kind) const;
+    void append_coupled_update(Launches& launches, const StepKind& kind) const;
+    Totals totals_from(std::span<const double> sums) const;
+
+    const System& system_;
+    const StepPlan& plan_;
+    Box planned_box_;
+    ListPlan list_plan_;
+    CouplingPlan coupling_;
+    ConstraintPlan constraints_;
+    Commons commons_;
+    PairLists lists_;
+    PairForces pairs_;
+    std::deque<MeshSolver> meshes_;
+    Updater updater_;
+    ListedForces listed_;
+    SiteKernels sites_;
+    Coupler coupler_;
+    StateTransfer transfer_;
+};
+
+}  // namespace brisk::gpu::molecular
