@@ -6,6 +6,7 @@
 #include "backend/cpu/cluster.h"
 #include "backend/cpu/fused_kernels.h"
 #include "backend/cpu/many_body_kernels.h"
+#include "backend/cpu/mesh/mesh_kernels.h"
 #include "backend/cpu/pair_kernels.h"
 #include "physics/number.h"
 
@@ -99,6 +100,7 @@ struct Kernels {
     StreamKernels<Real> stream;
     FusedKernels<Real> fused;
     ManyBodyKernels<Real> many_body;
+    MeshKernels<Real> mesh;
 };
 
 struct KernelSet {

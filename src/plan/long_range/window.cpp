@@ -3,7 +3,6 @@
 #include <complex>
 #include <numbers>
 
-#include "physics/mesh/wave.h"
 #include "plan/long_range/numerics.h"
 
 namespace brisk::long_range {
@@ -106,13 +105,6 @@ Interpolated interpolate_wave(const MeshWindow& window, double phase, double t) 
     return sum;
 }
 
-/// Essmann's factor makes the interpolation exact at the mesh points.
-double squared_euler_modulus(const MeshWindow& window, int index, int size) {
-    // An odd order has a zero there, so the next wave number stands in.
-    const bool is_zero = window.support % 2 == 1 && 2 * index == size;
-    return std::norm(interpolate_wave(window, 2 * std::numbers::pi * (index - is_zero) / size, -0.5).value);
-}
-
 }  // namespace
 
 WindowWeights window_weights(const MeshWindow& window, double t) {
@@ -168,16 +160,19 @@ WindowResponse window_response(const MeshWindow& window, double phase) {
 }
 
 std::vector<double> Window::deconvolution(int size) const {
+    // The wave at half the size stays zero. It is its own alias, so it has no direction in a tilted box.
     std::vector<double> factors(size);
-    for (int index = 0; index < size; ++index) {
-        const int number = std::abs(signed_wave_number(index, size));
+    for (int number = 0; 2 * number < size; ++number) {
+        const double phase = 2 * std::numbers::pi * number / size;
         if (is_b_spline) {
-            factors[index] = 1 / squared_euler_modulus(shape, number, size);
+            // Essmann's factor makes the interpolation exact at the mesh points.
+            factors[number] = 1 / std::norm(interpolate_wave(shape, phase, -0.5).value);
         } else {
-            const WindowResponse response = window_response(shape, 2 * std::numbers::pi * number / size);
             // Waves with strong aliases are damped, which gives the least error.
-            factors[index] = 1 / (response.squared_transform * square(1 + response.aliased_weight));
+            const WindowResponse response = window_response(shape, phase);
+            factors[number] = 1 / (response.squared_transform * square(1 + response.aliased_weight));
         }
+        factors[(size - number) % size] = factors[number];
     }
     return factors;
 }

@@ -22,4 +22,7 @@ FusedKernels<Real> fused_kernels();
 template <class Real>
 ManyBodyKernels<Real> many_body_kernels();
 
+template <class Real>
+MeshKernels<Real> mesh_kernels();
+
 }  // namespace brisk::cpu::BRISK_ISA
