@@ -39,6 +39,12 @@ class Brisk:
         assert result.returncode == 0, result.stderr
         return result.stdout
 
+    def mdrun(self, *arguments, **options):
+        """The screen's output of a GROMACS input that must succeed. Its files are out.*."""
+        result = self.call("mdrun", *arguments, "-deffnm", "out", **options)
+        assert result.returncode == 0, result.stderr
+        return result.stderr
+
     def printed(self, script, *arguments):
         """What follows the @ in lines that start with one."""
         return [line[1:].strip() for line in self.run(script, *arguments).splitlines() if line.startswith("@")]

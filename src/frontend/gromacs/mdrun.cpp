@@ -4,6 +4,8 @@
 #include <omp.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <filesystem>
 
@@ -13,6 +15,26 @@
 
 namespace brisk::gromacs {
 namespace {
+
+/// GROMACS starts from single-precision numbers, wrapped into the box, and stiff bonds show the difference in the fifth
+/// digit of their forces. Far from the origin, where that rounding would cost accuracy, numbers stay as they are.
+void round_to_single(Configuration& start) {
+    const auto round = [](Vec3d& vector) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (const double rounded = static_cast<float>(vector[axis]); std::abs(rounded - vector[axis]) < 1e-6) {
+                vector[axis] = rounded;
+            }
+        }
+    };
+    round(start.box.lengths);
+    for (Vec3d& position : start.positions) {
+        Vec3i image;
+        round(position);
+        start.box.wrap(position, image);
+        round(position);
+    }
+    std::ranges::for_each(start.velocities, round);
+}
 
 RunInput runnable_input(const MdrunOptions& options, Problems& problems) {
     std::optional<RunInput> input = load_input(options.inputs, problems);
@@ -25,6 +47,9 @@ RunInput runnable_input(const MdrunOptions& options, Problems& problems) {
         throw Error(fmt::format("too many warnings ({0}); if they are harmless, run with -maxwarn {0}", warnings));
     }
     input->parameters.nsteps = options.steps.value_or(input->parameters.nsteps);
+    if (options.engine.precision != Precision::full) {
+        round_to_single(input->start);
+    }
     return std::move(*input);
 }
 
