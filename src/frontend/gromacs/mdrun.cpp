@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "frontend/gromacs/load_input.h"
+#include "frontend/gromacs/output/brick.h"
 #include "frontend/gromacs/output/run_summary.h"
 #include "frontend/gromacs/run/job.h"
 
@@ -28,9 +29,8 @@ void round_to_single(Configuration& start) {
     };
     round(start.box.lengths);
     for (Vec3d& position : start.positions) {
-        Vec3i image;
         round(position);
-        start.box.wrap(position, image);
+        position = in_brick(start.box, position);
         round(position);
     }
     std::ranges::for_each(start.velocities, round);

@@ -245,11 +245,12 @@ void EnergyTerms::add_tensors() {
 void EnergyTerms::add_box_velocities() {
     const CouplingPlan plan(model_.system, {.protocol = model_.protocol});
     for (const Element& element : std::span(box_elements).first(is_diagonal(plan.barostat.compressibility) ? 3 : 6)) {
-        add(fmt::format("Box-Vel-{}", element.name), "nm/ps", [start = plan.piston_start(), unit = plan.barostat.time_constant, element](const Frame& f) {
-            const auto rate = [&](std::size_t index) { return coupling_variable(f, start + index) / unit; };
-            const Box moved = rescaled_box(f.state.box, {rate(0), rate(1), rate(2), rate(3), rate(4), rate(5)});
-            return edges(moved).*element.member - edges(f.state.box).*element.member;
-        });
+        add(fmt::format("Box-Vel-{}", element.name), "nm/ps",
+            [start = plan.piston_start(), unit = plan.barostat.time_constant, element](const Frame& f) {
+                const auto rate = [&](std::size_t index) { return coupling_variable(f, start + index) / unit; };
+                const Box moved = rescaled_box(f.state.box, {rate(0), rate(1), rate(2), rate(3), rate(4), rate(5)});
+                return edges(moved).*element.member - edges(f.state.box).*element.member;
+            });
     }
 }
 
@@ -296,7 +297,8 @@ void EnergyTerms::add_thermostat_variables(const RunInput& input) {
         const std::size_t start = plan.bath_start(bath);
         if (has_factors) {
             add("Lamb-" + name, "", [start, interval = parameters.nsttcouple](const Frame& f) {
- return is_due(f.state.step - 1, interval) ? 1 + coupling_variable(f, start) : 1; });
+                return is_due(f.state.step - 1, interval) ? 1 + coupling_variable(f, start) : 1;
+            });
         }
         const double time_constant = parameters.temperature_groups[bath].tau_t;
         const double frequency = time_constant > 0 ? 2 * std::numbers::pi / time_constant : 0;

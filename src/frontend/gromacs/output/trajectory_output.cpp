@@ -1,11 +1,25 @@
 #include "frontend/gromacs/output/trajectory_output.h"
 
 #include "frontend/gromacs/output/backup.h"
+#include "frontend/gromacs/output/brick.h"
 #include "frontend/gromacs/output/schedule.h"
 #include "io/trr.h"
 #include "io/xtc.h"
 
 namespace brisk::gromacs {
+namespace {
+
+/// Those of the first group.
+void select_positions(const State& state, const Partition& groups, std::vector<Vec3d>& selection) {
+    selection.clear();
+    for (std::size_t atom = 0; atom < state.positions.size(); ++atom) {
+        if (groups[atom] == 0) {
+            selection.push_back(in_brick(state.box, state.positions[atom]));
+        }
+    }
+}
+
+}  // namespace
 
 class FullTrajectory::Part : public Observer {
 public:
@@ -55,9 +69,10 @@ void FullTrajectory::write(const Frame& frame, double time, Fields parts) {
     }
     const auto only_if = [](bool is_wanted, std::span<const Vec3d> all) { return is_wanted ? all : all.first(0); };
     const State& state = frame.state;
+    select_positions(state, {}, positions_);
     buffer_.clear();
     append_trr_frame(buffer_, {state.step, time, state.box},
-                     {model_.system.atom_count(), only_if(parts.positions, state.positions),
+                     {model_.system.atom_count(), only_if(parts.positions, positions_),
                       only_if(parts.velocities, state.velocities), only_if(parts.forces, frame.forces)},
                      real_size_);
     file_.write(buffer_.bytes());
@@ -73,16 +88,10 @@ std::optional<std::int64_t> CompressedTrajectory::next_step(std::int64_t step) c
 
 void CompressedTrajectory::observe(const Frame& frame) {
     const State& state = frame.state;
-    const std::vector<std::uint8_t>& group_of_atom = input_.groups.compressed_output.of_atom;
-    selection_.clear();
-    for (std::size_t atom = 0; atom < group_of_atom.size(); ++atom) {
-        if (group_of_atom[atom] == 0) {
-            selection_.push_back(state.positions[atom]);
-        }
-    }
+    select_positions(state, input_.groups.compressed_output, positions_);
     buffer_.clear();
     append_xtc_frame(buffer_, {state.step, time_of(model_.protocol, state.step), state.box},
-                     group_of_atom.empty() ? state.positions : selection_, input_.parameters.compressed_x_precision);
+                     positions_, input_.parameters.compressed_x_precision);
     file_.write(buffer_.bytes());
     file_.flush();
 }

@@ -35,6 +35,7 @@ private:
     int position_interval_, velocity_interval_, force_interval_;
     std::vector<std::unique_ptr<Observer>> parts_;
     std::optional<std::int64_t> written_step_;
+    std::vector<Vec3d> positions_;
     XdrWriter buffer_;
 };
 
@@ -53,7 +54,7 @@ private:
     const RunInput& input_;
     const Model& model_;
     OutputFile file_;
-    std::vector<Vec3d> selection_;
+    std::vector<Vec3d> positions_;
     XdrWriter buffer_;
 };
 

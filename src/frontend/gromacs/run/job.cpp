@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "frontend/gromacs/output/brick.h"
 #include "frontend/gromacs/output/configuration_file.h"
 #include "frontend/gromacs/output/whole_molecules.h"
 
@@ -18,6 +19,9 @@ void Job::write_last_configuration(bool is_finished) const {
     }
     if (!options.writes_configuration) {
         return;
+    }
+    for (Vec3d& position : model.state.positions) {
+        position = in_brick(model.state.box, position);
     }
     if (!input.parameters.periodic_molecules) {
         make_molecules_whole(input.topology, model.state);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "frontend/gromacs/translate/parts.h"
 
@@ -36,6 +37,11 @@ void check_support(const Parameters& parameters, const KeyPlaces& places, Proble
     refuse(is_dynamics && parameters.pcoupl == Barostat::mttk, "pcoupl", "MTTK", "C-rescale or Parrinello-Rahman");
     refuse(has_ewald_sum(parameters) && parameters.epsilon_surface != 0, "epsilon-surface",
            fmt::format("{}", parameters.epsilon_surface), "0");
+    const std::vector<TemperatureGroup>& groups = parameters.temperature_groups;
+    refuse(is_dynamics && parameters.pcoupl == Barostat::c_rescale && parameters.ensemble_temperature >= 0 &&
+               (groups.empty() || groups[0].annealing != Annealing::no || std::abs(groups[0].ref_t - parameters.ensemble_temperature) > 1e-3),
+           "ensemble-temperature", fmt::format("{:g} with C-rescale", parameters.ensemble_temperature),
+           "the constant ref-t of the first group");
     if (parameters.dispcorr != DispersionCorrection::no && van_der_waals_range(parameters).inner <= 0) {
         problems.add(Severity::error, places.of("rvdw-switch"), "DispCorr with a switch needs rvdw-switch above zero");
     }
