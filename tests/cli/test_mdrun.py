@@ -66,7 +66,9 @@ def test_a_full_disk_fails_the_run(brisk):
 
 def test_each_output_keeps_its_own_interval(brisk):
     run(brisk, f"{STEPS}, nsteps=23, nstxout=7, nstvout=14, nstfout=11, nstenergy=10, nstlog=20")
-    parts = {frame["step"]: "".join(name for name in "xvf" if frame[name]) for frame in read_trr(brisk.folder / "out.trr")}
+    parts = {
+        frame["step"]: "".join(name for name in "xvf" if frame[name]) for frame in read_trr(brisk.folder / "out.trr")
+    }
     assert parts == {0: "xvf", 7: "x", 11: "f", 14: "xv", 21: "x", 22: "f"}
     assert [frame["step"] for frame in read_edr(brisk.folder / "out.edr")] == [0, 10, 20, 23]
     assert re.findall(r"Step +Time\n +(\d+)", (brisk.folder / "out.log").read_text()) == ["0", "20", "23"]
@@ -85,7 +87,12 @@ def test_sums_and_averages_cover_every_sample(brisk):
 
 def test_annealing_steers_each_bath(brisk):
     points = "annealing-npoints=2 3, annealing-time=0 0.01 0 0.004 0.008, annealing-temp=100 500 200 400 200"
-    run(brisk, f"{STEPS}, nsteps=20, nstenergy=2, tcoupl=Berendsen, {BATHS}, tau-t=0.001 0.001, annealing=single periodic, {points}", "-maxwarn", "9")
+    run(
+        brisk,
+        f"{STEPS}, nsteps=20, nstenergy=2, tcoupl=Berendsen, {BATHS}, tau-t=0.001 0.001, annealing=single periodic, {points}",
+        "-maxwarn",
+        "9",
+    )
     frames = {frame["step"]: frame for frame in read_edr(brisk.folder / "out.edr")}
     assert frames[6]["T-Chains"] == pytest.approx(320, abs=30)
     assert frames[20]["T-Chains"] == pytest.approx(500, abs=30)
@@ -101,7 +108,11 @@ def test_steps_past_32_bits(brisk):
 def test_molecules_are_whole_in_the_last_configuration(brisk):
     def longest_bond(name):
         chain = read_gro_positions(brisk.folder / name)[22:32]
-        return max(abs(a - b) for first, second in zip(chain, chain[1:], strict=False) for a, b in zip(first, second, strict=True))
+        return max(
+            abs(a - b)
+            for first, second in zip(chain, chain[1:], strict=False)
+            for a, b in zip(first, second, strict=True)
+        )
 
     run(brisk, STEPS)
     assert longest_bond("conf.gro") > 2
@@ -142,7 +153,10 @@ def test_a_rerun_takes_text_frames_and_names_bad_ones(brisk):
     (brisk.folder / "frames.gro").write_text(2 * (brisk.folder / "conf.gro").read_text())
     brisk.mdrun(*INPUTS, "-rerun", "frames", "-rerunvsite")
     assert [frame["step"] for frame in read_edr(brisk.folder / "out.edr")] == [0, 1]
-    assert "has 1029 atoms, but the topology has 120" in brisk.call("mdrun", *INPUTS, "-rerun", EXAMPLE / "conf.gro").stderr
+    assert (
+        "has 1029 atoms, but the topology has 120"
+        in brisk.call("mdrun", *INPUTS, "-rerun", EXAMPLE / "conf.gro").stderr
+    )
 
 
 def test_a_truncated_trajectory_is_named(brisk):
@@ -163,7 +177,9 @@ def test_minimisers_reach_the_tolerance(brisk, method):
 
 
 def test_the_timing_can_leave_out_a_warm_up(brisk):
-    screen = run(brisk, STEPS, "-nsteps", "40", "-resethway", "-noconfout", "-nb", "gpu", "-dd", "1", "1", "1", "-notunepme")
+    screen = run(
+        brisk, STEPS, "-nsteps", "40", "-resethway", "-noconfout", "-nb", "gpu", "-dd", "1", "1", "1", "-notunepme"
+    )
     assert re.search(r"Performance: +\d", screen)
     assert "of 20 steps" in (brisk.folder / "out.log").read_text()
     assert not (brisk.folder / "out.gro").exists()

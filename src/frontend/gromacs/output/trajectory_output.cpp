@@ -90,8 +90,8 @@ void CompressedTrajectory::observe(const Frame& frame) {
     const State& state = frame.state;
     select_positions(state, input_.groups.compressed_output, positions_);
     buffer_.clear();
-    append_xtc_frame(buffer_, {state.step, time_of(model_.protocol, state.step), state.box},
-                     positions_, input_.parameters.compressed_x_precision);
+    append_xtc_frame(buffer_, {state.step, time_of(model_.protocol, state.step), state.box}, positions_,
+                     input_.parameters.compressed_x_precision);
     file_.write(buffer_.bytes());
     file_.flush();
 }

@@ -39,7 +39,8 @@ void check_support(const Parameters& parameters, const KeyPlaces& places, Proble
            fmt::format("{}", parameters.epsilon_surface), "0");
     const std::vector<TemperatureGroup>& groups = parameters.temperature_groups;
     refuse(is_dynamics && parameters.pcoupl == Barostat::c_rescale && parameters.ensemble_temperature >= 0 &&
-               (groups.empty() || groups[0].annealing != Annealing::no || std::abs(groups[0].ref_t - parameters.ensemble_temperature) > 1e-3),
+               (groups.empty() || groups[0].annealing != Annealing::no ||
+                std::abs(groups[0].ref_t - parameters.ensemble_temperature) > 1e-3),
            "ensemble-temperature", fmt::format("{:g} with C-rescale", parameters.ensemble_temperature),
            "the constant ref-t of the first group");
     if (parameters.dispcorr != DispersionCorrection::no && van_der_waals_range(parameters).inner <= 0) {
