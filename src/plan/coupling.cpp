@@ -117,8 +117,11 @@ std::vector<double> CouplingPlan::variables_of(const State& state) const {
     if (barostat.kind == Barostat::Kind::parrinello_rahman) {
         const Vec3d& lengths = state.box.lengths;
         const double longest = std::max({lengths.x, lengths.y, lengths.z});
-        const auto sizes = tie(components_of(longest * outer(lengths, lengths)), tied_components(barostat));
-        std::copy_n(sizes.begin(), 3, variables.end() - 3);
+        const Components<double> lightness = tie<double>(
+            {1 / square(lengths.x), 1 / square(lengths.y), 1 / square(lengths.z)}, tied_components(barostat));
+        for (int edge = 0; edge < 3; ++edge) {
+            variables[piston_start() + 6 + edge] = longest / lightness[edge];
+        }
     }
     return variables;
 }
