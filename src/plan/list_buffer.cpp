@@ -12,7 +12,7 @@ namespace {
 
 /// Errors of like and unlike charges cancel, but for the order that charges keep at the cut-off. This share of their
 /// magnitudes is allowed for it.
-constexpr double charge_order = 0.05;
+constexpr double charge_order = 0.15;
 
 double thermal_energy_now(const System& system, const State& state) {
     double twice_kinetic = 0;
@@ -34,29 +34,6 @@ double least_friction(const Thermostat& thermostat) {
         least = std::min(least, bath.time_constant > 0 ? 1 / bath.time_constant : 0);
     }
     return least;
-}
-
-/// Some of the atoms of a kind, whose moves along a line have a normal distribution.
-struct Spread {
-    std::size_t kind;
-    double share, variance;
-};
-
-/// A swing shows in full across its arm and not at all along it. Two directions stand for all, by Gauss's rule.
-std::vector<Spread> spreads_of(const std::vector<Mobility>& kinds, double flight) {
-    std::vector<Spread> spreads;
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-        const Mobility& mobility = kinds[kind];
-        const double centre = mobility.centre * flight;
-        if (mobility.arm == 0) {
-            spreads.push_back({kind, 1, centre});
-            continue;
-        }
-        const double swing = -square(mobility.arm) * std::expm1(-mobility.swing * flight / square(mobility.arm));
-        spreads.push_back({kind, 0.652145, centre + (1 - square(0.339981)) * swing});
-        spreads.push_back({kind, 0.347855, centre + (1 - square(0.861136)) * swing});
-    }
-    return spreads;
 }
 
 /// Entry n is the mean of (x - skin)^(n + 1) / (n + 1)! over the normal moves x that exceed the skin. That is the
@@ -106,19 +83,42 @@ ListBuffer::ListBuffer(const System& system, const State& state, const StepPlan&
     const MobilityKinds mobilities = classify_mobilities(system, state, plan.protocol);
     kinds_ = mobilities.kinds;
     forces_ = sum_cutoff_forces(system, mobilities);
-    shares_.resize(kinds_.size());
-    for (const std::int32_t kind : mobilities.kind_of_atom) {
-        shares_[kind] += 1 / static_cast<double>(system.atom_count());
+    for (const std::size_t count : mobilities.atom_counts) {
+        shares_.push_back(static_cast<double>(count) / static_cast<double>(system.atom_count()));
     }
 }
 
-double ListBuffer::flight(double time) const {
+/// A velocity is forgotten as exp(-friction t), or as exp(-(frequency t)^2 / 2). The latter starts as the true
+/// correlation does, and lacks the rebound that keeps real moves shorter still.
+double ListBuffer::flight(double time, double frequency) const {
     const double x = friction_ * time;
-    return tolerance_.thermal_energy * square(time) * (x < 1e-4 ? 1 : 2 * (x + std::expm1(-x)) / square(x));
+    const double y = frequency * time / std::numbers::sqrt2;
+    const double damped = x < 1e-4 ? 1 : 2 * (x + std::expm1(-x)) / square(x);
+    const double caged =
+        y < 1e-4 ? 1 : (y * std::erf(y) / std::numbers::inv_sqrtpi + std::expm1(-square(y))) / square(y);
+    return tolerance_.thermal_energy * square(time) * std::min(damped, caged);
+}
+
+/// A swing shows in full across its arm and not at all along it. Two directions stand for all, by Gauss's rule.
+std::vector<ListBuffer::Spread> ListBuffer::spreads_after(double time) const {
+    std::vector<Spread> all;
+    for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
+        const Mobility& mobility = kinds_[kind];
+        const double centre = mobility.centre * flight(time, mobility.cage.shaking);
+        if (mobility.arm == 0) {
+            all.push_back({kind, 1, centre});
+            continue;
+        }
+        const double arc = mobility.swing * flight(time, mobility.cage.rocking);
+        const double chord = -square(mobility.arm) * std::expm1(-arc / square(mobility.arm));
+        all.push_back({kind, 0.652145, centre + (1 - square(0.339981)) * chord});
+        all.push_back({kind, 0.347855, centre + (1 - square(0.861136)) * chord});
+    }
+    return all;
 }
 
 ListBuffer::Missed ListBuffer::missed(double age, double skin) const {
-    const std::vector<Spread> spreads = spreads_of(kinds_, flight(age));
+    const std::vector<Spread> spreads = spreads_after(age);
     ErrorSum energy;
     ErrorSum force;
     for (std::size_t a = 0; a < spreads.size(); ++a) {
@@ -160,7 +160,7 @@ double ListBuffer::skin(int steps, double exposed_share, double tolerance_share)
     };
     double mean_variance = 0;
     double largest_variance = 0;
-    for (const Spread& spread : spreads_of(kinds_, flight((steps - 1) * time_step_))) {
+    for (const Spread& spread : spreads_after((steps - 1) * time_step_)) {
         mean_variance += 2 * shares_[spread.kind] * spread.share * spread.variance;
         largest_variance = std::max(largest_variance, 2 * spread.variance);
     }

@@ -13,7 +13,7 @@ struct ListErrors {
     double pressure = 0;
 };
 
-/// Sizes the skin of a pair list that may miss pairs, from the statistics of free thermal flight (Pall and Hess,
+/// Sizes the skin of a pair list that may miss pairs, from the statistics of thermal motion (Pall and Hess,
 /// Comput. Phys. Commun. 184, 2641). The list must reach each layer's cut-off plus the skin.
 class ListBuffer {
 public:
@@ -24,7 +24,7 @@ public:
     /// Whether the run has a ListTolerance that this estimate can serve. If not, its lists must miss no pair.
     static bool applies(const System& system, const StepPlan& plan);
 
-    /// Takes one pass over the atoms. It holds while density and temperature stay within a tenth or so.
+    /// Takes a few passes over the atoms. It holds while density and temperature stay within a tenth or so.
     ListBuffer(const System& system, const State& state, const StepPlan& plan);
 
     /// The thinnest skin of a list that serves `steps` force computations. `exposed_share` is the share of the pairs
@@ -35,12 +35,19 @@ public:
     ListErrors errors(int steps, double skin, double exposed_share = 1) const;
 
 private:
+    /// Some of the atoms of a kind, whose moves along a line have a normal distribution.
+    struct Spread {
+        std::size_t kind;
+        double share, variance;
+    };
+
     struct Missed {
         double energy = 0, force = 0;
     };
 
-    /// The mean square of the flight of a unit mass along one axis.
-    double flight(double time) const;
+    /// The mean square of the move of a unit mass along one axis, in a cage of that frequency.
+    double flight(double time, double frequency) const;
+    std::vector<Spread> spreads_after(double time) const;
     /// For each atom, of a fully exposed list of that age.
     Missed missed(double age, double skin) const;
 

@@ -23,8 +23,9 @@ Sample ideal_gas(std::size_t count, const Box& box, PairModifier modifier = Pote
         position = box.from_fractional(Vec3d{0.5, 0.5, 0.5} + random.in_cube(0.5));
     }
     Sample sample = make_sample(box, positions);
+    // A pure attraction, with no core to cage an atom.
     sample.system.force_field.pair_layers = {
-        uniform_layer(LennardJones{}, flatten(LennardJones::prepare(1, 1)), {fluid_cutoff, 1.5}, modifier)};
+        uniform_layer(LennardJones{}, std::array{0.0, 24.0}, {fluid_cutoff, 1.5}, modifier)};
     return sample;
 }
 
@@ -127,6 +128,26 @@ TEST(ListBuffer, BoundsWhatSpinningDumbBellsMiss) {
         EXPECT_GT(ratio, 0.75) << steps;
         EXPECT_LT(ratio, 1.5) << steps;
     }
+}
+
+TEST(ListBuffer, KnowsThatALiquidCagesItsAtoms) {
+    Sample sample = warm_fluid({7, 7, 7});
+    heat(sample, 1.6, 4);
+    Simulation simulation({.backend = BackendKind::cpu});
+    simulation.run(sample.system, sample.state, constant_energy(300));
+    Recorder recorder(1, {.positions = true});
+    State later = sample.state;
+    simulation.run(sample.system, later, constant_energy(60, time_step / 2), std::array<Observer*, 1>{&recorder});
+    const auto position_at = [&](std::size_t atom, double time) {
+        const State& state = recorder.frames.at(std::lround(2 * time / time_step)).state;
+        return state.box.unwrapped(state.positions[atom], state.images[atom] - sample.state.images[atom]);
+    };
+    Protocol protocol = tolerant();
+    protocol.list_tolerance->thermal_energy = 0.1;
+    const double ratio =
+        buffer_for(sample, protocol).errors(30, 0.3).energy_drift / measure(sample, 30, 0.3, position_at).energy_drift;
+    EXPECT_GT(ratio, 1);
+    EXPECT_LT(ratio, 6);
 }
 
 TEST(ListBuffer, GivesTheThinnestSkinWithinBothTolerances) {
