@@ -87,12 +87,8 @@ def test_sums_and_averages_cover_every_sample(brisk):
 
 def test_annealing_steers_each_bath(brisk):
     points = "annealing-npoints=2 3, annealing-time=0 0.01 0 0.004 0.008, annealing-temp=100 500 200 400 200"
-    run(
-        brisk,
-        f"{STEPS}, nsteps=20, nstenergy=2, tcoupl=Berendsen, {BATHS}, tau-t=0.001 0.001, annealing=single periodic, {points}",
-        "-maxwarn",
-        "9",
-    )
+    baths = f"tcoupl=Berendsen, {BATHS}, tau-t=0.001 0.001, annealing=single periodic, {points}"
+    run(brisk, f"{STEPS}, nsteps=20, nstenergy=2, {baths}", "-maxwarn", "9")
     frames = {frame["step"]: frame for frame in read_edr(brisk.folder / "out.edr")}
     assert frames[6]["T-Chains"] == pytest.approx(320, abs=30)
     assert frames[20]["T-Chains"] == pytest.approx(500, abs=30)
