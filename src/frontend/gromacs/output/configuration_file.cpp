@@ -15,7 +15,7 @@ namespace brisk::gromacs {
 namespace {
 
 constexpr double angstroms_per_nm = 10;
-constexpr int five_digits = 100'000, four_digits = 10'000;
+constexpr int seven_digits = 10'000'000, five_digits = 100'000, four_digits = 10'000;
 
 struct AtomLabel {
     std::string_view name, residue;
@@ -112,7 +112,7 @@ struct Writer {
             write_lines(file, vectors.size(), threads, [&](std::string& text, std::size_t atom) {
                 const AtomLabel label = labels[atom];
                 fmt::format_to(std::back_inserter(text), "{:5} {:<5} {:<5}{:7}", label.residue_number % five_digits,
-                               label.residue.substr(0, 5), label.name.substr(0, 5), (atom + 1) % (100 * five_digits));
+                               label.residue.substr(0, 5), label.name.substr(0, 5), (atom + 1) % seven_digits);
                 append_fixed(text, vectors[atom], 15, 9);
                 text += '\n';
             });

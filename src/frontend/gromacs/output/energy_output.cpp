@@ -32,7 +32,7 @@ std::string table(const EnergyTerms& terms, Section section, std::span<const dou
             names += fmt::format(" {:>14}", name.unit == "bar" ? name.name + " (bar)" : name.name);
             numbers += fmt::format("{:15.5e}", values[column]);
         }
-        text += (is_named ? names + '\n' : "") + numbers + '\n';
+        text += is_named ? fmt::format("{}\n{}\n", names, numbers) : numbers + '\n';
     }
     return text.empty() ? text : text + '\n';
 }
