@@ -173,7 +173,7 @@ void EnergyTerms::add_thermodynamics(const RunInput& input, RunKind kind) {
     if (kind == RunKind::dynamics) {
         add("Kinetic En.", energy_unit, [](const Frame& f) { return f.totals.kinetic_energy(); });
         add("Total Energy", energy_unit, total_energy);
-        if (parameters.integrator != Integrator::sd) {
+        if (parameters.integrator != Integrator::sd && is_diagonal(model_.protocol.barostat.pressure)) {
             if (parameters.tcoupl != Thermostat::no || parameters.pcoupl != Barostat::no) {
                 add("Conserved En.", energy_unit,
                     [](const Frame& f) { return total_energy(f) + f.totals.coupling_energy; });
