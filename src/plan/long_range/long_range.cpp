@@ -178,7 +178,7 @@ LongRangeChoice add_dispersion_sum(System& system, const State& state, const Dis
     check(stated, state.box);
     const Columns c6 = dispersion_matrix(system, sum);
     // Each eigenvector is a set of strengths with a mesh of its own: one for the geometric rule, and at most seven.
-    const std::vector<EigenPair> modes = leading_eigenpairs(c6, 1e-8);
+    const std::vector<EigenPair> modes = leading_eigenpairs(c6, 1e-3 * stated.tolerance);
     if (modes.empty()) {
         return {"no dispersion"};
     }
