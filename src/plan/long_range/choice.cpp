@@ -18,10 +18,10 @@ constexpr std::array cutoff_shares{0.75, 0.8, 0.7, 0.85, 0.65, 0.9, 0.6, 0.95, 0
 // measured one for sampling and for a box that grows by a few percent.
 constexpr double modelled_share = 0.8;
 constexpr double measured_share = 0.92;
-// The errors of energy and virial for each atom, over the stated force error times the cut-off. They are about what
-// the usual settings of Gaussian sums leave.
-constexpr double energy_share = 0.002;
-constexpr double virial_share = 0.007;
+// What an atom's energy and virial may be off by besides the stated sum's errors, which can vanish by chance. It is in
+// units of the stated force error times the cut-off, and comes to a few bar in water.
+constexpr double energy_share = 0.0015;
+constexpr double virial_share = 0.005;
 
 constexpr int most_attempts = 8;
 
@@ -148,7 +148,10 @@ std::optional<ProlateChoice> choose_prolate(const System& system, const State& s
     double allowed_error = modelled_share * model.error(gaussian, mesh_spacings(state.box, stated.size));
 
     const ErrorProbe probe(system, state, strengths, stated.cutoff, model);
-    const double stated_error = probe.measure(gaussian, stated.size).force;
+    const SumErrors stated_errors = probe.measure(gaussian, stated.size);
+    const double stated_error = stated_errors.force;
+    const double allowed_energy = std::abs(stated_errors.energy) + energy_share * stated_error * stated.cutoff;
+    const double allowed_virial = std::abs(stated_errors.virial) + virial_share * stated_error * stated.cutoff;
     const auto charged_count = static_cast<double>(std::ssize(strengths) - std::ranges::count(strengths, 0.0));
     const Search search(system, state.box, sum, model, charged_count, probe.density());
 
@@ -160,8 +163,7 @@ std::optional<ProlateChoice> choose_prolate(const System& system, const State& s
         const SumErrors errors = probe.measure(candidate->scheme, candidate->size);
         const double force_excess = errors.force / (measured_share * stated_error);
         const double other_excess =
-            max(std::abs(errors.energy) / energy_share, std::abs(errors.virial) / virial_share) /
-            (stated_error * stated.cutoff);
+            max(std::abs(errors.energy) / allowed_energy, std::abs(errors.virial) / allowed_virial);
         if (force_excess <= 1 && other_excess <= 1) {
             const double atom_share = std::sqrt(charged_count / static_cast<double>(strengths.size()));
             return ProlateChoice{candidate->scheme.field,
