@@ -33,7 +33,8 @@ Model translate(RunInput& input, const ModelOptions& options) {
         parameters.epsilon_r == 0 ? 0 : vacuum_coulomb_constant / parameters.epsilon_r;
     model.state = starting_state(input, system);
     model.protocol = make_protocol(input, model);
-    if (!parameters.continuation && !options.is_rerun) {
+    // A minimiser constrains its own start, with equal masses.
+    if (!parameters.continuation && !options.is_rerun && !is_minimiser(parameters.integrator)) {
         constrain_start(system, model.protocol, model.state);
         stop_drift(system, model.protocol, model.state);
     }
