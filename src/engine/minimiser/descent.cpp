@@ -26,7 +26,8 @@ public:
         }
         landscape_.move(here, here.forces, step_ / here.summary.largest, trial_);
         if (trial_.energy() >= here.energy()) {
-            return Attempt{std::exchange(step_, 0.2 * step_), &trial_};
+            // A step that only broke constraints may have been little too long.
+            return Attempt{std::exchange(step_, (trial_.energy() == infinity ? 0.5 : 0.2) * step_), &trial_};
         }
         std::swap(here, trial_);
         return Attempt{std::exchange(step_, std::min(1.2 * step_, longest_step_))};
