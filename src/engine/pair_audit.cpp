@@ -93,8 +93,9 @@ std::int64_t audit_pairs(const System& system, const State& state, const std::ve
     const std::vector<bool> inert = inert_types(system.force_field);
     const double inert_reach_squared = squared_cutoff(coulomb_cutoff(system.force_field), Precision::mixed);
     const auto may_be_missing = [&](std::size_t i, std::size_t j, const Vec3d& separation) {
-        return is_special(system, i, j) || ((inert[system.types[i]] || inert[system.types[j]]) &&
-                                            squared_length(separation) >= inert_reach_squared);
+        const bool charges_act =
+            squared_length(separation) < inert_reach_squared && system.charges[i] * system.charges[j] != 0;
+        return is_special(system, i, j) || ((inert[system.types[i]] || inert[system.types[j]]) && !charges_act);
     };
 
     PairIndex index(listed, system.atom_count());

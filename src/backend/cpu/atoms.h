@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,15 @@ struct Atoms {
     Buffer<Cluster> clusters;
     std::vector<std::size_t> domain_starts;
 };
+
+/// Where a run of atoms is in a rising list of some.
+inline Span places_of(Span atoms, std::span<const std::int32_t> rising) {
+    const auto place = [&](std::size_t atom) {
+        return static_cast<std::size_t>(std::ranges::lower_bound(rising, static_cast<std::int64_t>(atom)) -
+                                        rising.begin());
+    };
+    return {place(atoms.begin), place(atoms.end)};
+}
 
 /// Empties the slots from `filled` on.
 inline void pad(Cluster& cluster, int filled) {

@@ -86,6 +86,15 @@ Real longest_squared_cutoff(const PairColumn& cutoffs) {
     return squared_cutoff_in<Real>(std::ranges::max(cutoffs.values));
 }
 
+template <class Real>
+std::vector<Quad<Real>> spline_rows(const std::vector<Cubic<double>>& pieces) {
+    std::vector<Quad<Real>> rows(pieces.size());
+    std::ranges::transform(pieces, rows.begin(), [](const Cubic<double>& c) {
+        return Quad<Real>{{Real(c.c0), Real(c.c1), Real(c.c2), Real(c.c3)}};
+    });
+    return rows;
+}
+
 inline bool modifier_changes_force(const PairLayer& layer) {
     return layer.modifier &&
            std::visit([]<class Modifier>(const Modifier&) { return Modifier::changes_force; }, *layer.modifier);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "backend/cpu/instruction_sets.h"
-#include "backend/cpu/stepper.h"
+#include "backend/cpu/molecular/molecular_stepper.h"
 
 namespace brisk {
 namespace {
@@ -37,10 +37,11 @@ public:
             static_cast<int>(std::clamp<std::size_t>(system.atom_count() / least_atoms_per_thread, 1, threads_));
         const cpu::KernelSet& kernels = instruction_set_.kernels;
         stepper_ = precision == Precision::mixed && rows_fit_float(system.force_field)
-                       ? cpu::make_stepper(kernels.mixed, used_threads_, system, state, plan)
-                       : cpu::make_stepper(kernels.full, used_threads_, system, state, plan);
+                       ? make_stepper(kernels.mixed, system, state, plan)
+                       : make_stepper(kernels.full, system, state, plan);
     }
 
+    bool try_reload(const State& state) override { return stepper_->try_reload(state); }
     void evaluate(Fields wanted) override { stepper_->evaluate(wanted); }
     void advance(std::int64_t steps, Fields wanted) override { stepper_->advance(steps, wanted); }
     Frame snapshot(Fields wanted) override { return stepper_->snapshot(wanted); }
@@ -48,6 +49,13 @@ public:
     BackendStatistics statistics() const override { return stepper_->statistics(); }
 
 private:
+    template <class Real>
+    std::unique_ptr<cpu::Stepper> make_stepper(const cpu::Kernels<Real>& kernels, const System& system,
+                                               const State& state, const StepPlan& plan) const {
+        return plan.is_molecular ? cpu::make_molecular_stepper(kernels, used_threads_, system, state, plan)
+                                 : cpu::make_stepper(kernels, used_threads_, system, state, plan);
+    }
+
     int threads_;
     int used_threads_ = threads_;
     const cpu::InstructionSet& instruction_set_;

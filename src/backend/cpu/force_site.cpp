@@ -8,17 +8,14 @@ ForceSite<Real>::ForceSite(const Kernels<Real>& chosen_kernels, const System& wh
     : kernels(chosen_kernels),
       system(whole_system),
       neighbourhood(neighbours),
+      spline_pieces(spline_rows<Real>(system.force_field.spline_pieces)),
       types(neighbours.halos()),
       charges(neighbours.halos()),
+      energy_groups(neighbours.halos()),
       domains(neighbours.halos().size()),
       forces(neighbours.halos(), kernels.tile, neighbours.unit()),
       atom_energies(neighbours.halos(), kernels.tile, 0.5),
-      atom_virials(neighbours.halos(), kernels.tile, 0.5 * square(neighbours.unit())) {
-    spline_pieces.reserve(system.force_field.spline_pieces.size());
-    for (const Cubic<double>& c : system.force_field.spline_pieces) {
-        spline_pieces.push_back({{Real(c.c0), Real(c.c1), Real(c.c2), Real(c.c3)}});
-    }
-}
+      atom_virials(neighbours.halos(), kernels.tile, 0.5) {}
 
 template <class Real>
 void ForceSite<Real>::label_atoms(int domain) {
@@ -37,6 +34,27 @@ void ForceSite<Real>::label_atoms(int domain) {
     }
     if (!system.charges.empty()) {
         label(charges, system.charges);
+    }
+    if (!system.energy_groups.empty()) {
+        label(energy_groups, system.energy_groups);
+    }
+}
+
+template <class Real>
+void ForceSite<Real>::add_totals(Totals& totals) const {
+    const std::size_t count = system.energy_group_count;
+    totals.group_pairs.resize(square(count));
+    for (const Domain& domain : domains) {
+        const Totals& part = domain.totals;
+        totals.van_der_waals += part.van_der_waals;
+        totals.coulomb += part.coulomb;
+        totals.virial += part.virial;
+        for (std::size_t place = 0; place < part.group_pairs.size(); ++place) {
+            const std::size_t a = place / count, b = place % count;
+            SplitEnergy& sum = totals.group_pairs[std::min(a, b) * count + std::max(a, b)];
+            sum.other += part.group_pairs[place].other;
+            sum.coulomb += part.group_pairs[place].coulomb;
+        }
     }
 }
 

@@ -54,7 +54,7 @@ template <class Real>
 struct ForceSite {
     ForceSite(const Kernels<Real>& chosen_kernels, const System& whole_system, const Neighbourhood<Real>& neighbours);
 
-    /// Copies the types and charges of a domain's new clusters.
+    /// Copies the types, charges and energy groups of a domain's new clusters.
     void label_atoms(int domain);
 
     /// Makes the pairs in range the domain's batch. Returns whether there are any.
@@ -65,9 +65,12 @@ struct ForceSite {
     /// Fills the stream of rows of a PairColumn for the domain's batch.
     const Real* type_pairs(int domain);
 
+    /// Adds the energies and the virial of all domains.
+    void add_totals(Totals& totals) const;
+
     struct alignas(cache_line) Domain {
         BatchRoom<Real> room;
-        Totals totals;
+        Totals totals;  ///< Its group pairs are in either order.
         std::int32_t density_past_table = no_atom;
     };
 
@@ -75,7 +78,7 @@ struct ForceSite {
     const System& system;
     const Neighbourhood<Real>& neighbourhood;
     std::vector<Quad<Real>> spline_pieces;
-    Field<Real, 1> types, charges;
+    Field<Real, 1> types, charges, energy_groups;
     Constant<Real> zero{0}, one{1};
 
     Fields wanted;

@@ -33,8 +33,12 @@ void Forces<Real>::compute(Fields wanted, const std::function<void(int)>& prepar
         prepare(domain);
         if (has_new_clusters_) {
             site_.label_atoms(domain);
+            pair_forces_.label_atoms(domain);
         }
-        site_.domains[domain].totals = {};
+        Totals& totals = site_.domains[domain].totals = {};
+        if (wanted.totals && !site_.system.energy_groups.empty()) {
+            totals.group_pairs.resize(square(site_.system.energy_group_count));
+        }
     };
     if (embedding_forces_.empty()) {
         team_.for_each_domain([&](int domain) {
@@ -71,7 +75,7 @@ void Forces<Real>::add_all(int domain) {
 }
 
 template <class Real>
-const Quad<Real>* Forces<Real>::finish(int domain) {
+Quad<Real>* Forces<Real>::finish(int domain) {
     for_each_output([&](auto& output) { output.fold(domain); });
     return site_.forces.at(domain);
 }

@@ -23,7 +23,7 @@ public:
 
     /// Completes the results for a domain's own atoms, and returns their forces. It must run once for each domain, in
     /// the phase after `compute`.
-    const Quad<Real>* finish(int domain);
+    Quad<Real>* finish(int domain);
 
 private:
     template <class Visit>

@@ -14,17 +14,26 @@ public:
 
     bool is_available() const { return kernel_ != nullptr; }
 
+    /// Takes in a domain's new clusters.
+    void label_atoms(int domain);
+
     /// Adds to the site's open sums.
-    void add(int domain, const TileList& list, Span rows) const;
+    void add(int domain, const TileList& list, Span rows);
 
 private:
-    void set_lennard_jones(const PairLayer& layer);
-    void set_coulomb(const PairLayer& layer);
+    struct alignas(cache_line) Domain {
+        Buffer<Quad<std::uint32_t>> types;
+        Buffer<Real> row_table;
+    };
+
+    void choose_kernel(const PairLayer* van_der_waals, const PairLayer* coulomb);
+    void tabulate(const std::vector<PairColumn>& columns);
 
     ForceSite<Real>& site_;
-    typename FusedKernels<Real>::Kernel kernel_ = nullptr;
-    FusedJob<Real> common_job_{};
-    std::vector<double> coulomb_parameters_;
+    const FusedKernel<Real>* kernel_ = nullptr;
+    std::vector<Real> van_der_waals_columns_, coulomb_columns_;
+    std::vector<Quad<Real>> by_type_pair_;
+    std::vector<Domain> domains_;
 };
 
 }  // namespace brisk::cpu

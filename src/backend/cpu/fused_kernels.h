@@ -2,14 +2,12 @@
 
 #include "backend/cpu/cluster.h"
 
-// Lennard-Jones forces, alone or with a Coulomb form, are what most simulations spend their time on. They are so cheap
-// that making a dense stream costs more than it saves, so they have loops that do all stages tile by tile.
+// Lennard-Jones and Coulomb forces are what most simulations spend their time on. They are so cheap that making a dense
+// stream costs more than it saves, so they have loops that do all stages tile by tile.
 
 namespace brisk::cpu {
 
-/// A row can hold its atoms' parameters for this many types in one register each.
-constexpr int most_fused_types = cluster_size;
-
+/// A layer's columns are its form's parameters, its modifier's, and the squared cut-off.
 template <class Real>
 struct FusedJob {
     Geometry<Real> geometry;
@@ -17,24 +15,40 @@ struct FusedJob {
     TileRows list;
     Real* sums;
 
-    /// The two parameters and the squared cut-off, by the types of i and j.
-    Quad<Real> lennard_jones[3][most_fused_types];
-    const Quad<Real>* types;
+    const Real* van_der_waals_columns;  ///< Their first entries.
+    const Quad<Real>* by_type_pair;     ///< The columns that the kernel looks up.
+    std::size_t type_count;
+    const Quad<std::uint32_t>* types;  ///< Times `tile_size`.
+    Real* row_table;                   ///< Room for a tile for each type.
 
-    const double* coulomb_parameters;
+    const Real* coulomb_columns;
     const Quad<Real>* spline_pieces;
-    Real coulomb_squared_cutoff, coulomb_constant;
+    Real coulomb_constant;
     const Quad<Real>* charges;
 };
 
-/// All but the first are for mixed precision only, and otherwise null.
+/// The layers that one loop serves.
+struct FusedShape {
+    static constexpr int none = -1;
+
+    int form = none;              ///< In PairForm.
+    int modifier = none;          ///< In PairModifier, if it changes the force.
+    std::uint32_t looked_up = 0;  ///< A bit for each column that may depend on the types; at most four.
+    std::uint32_t unused = 0;     ///< Those that only matter to the energy.
+    int coulomb_form = none;
+};
+
+template <class Real>
+struct FusedKernel {
+    FusedShape shape;
+    void (*add_forces)(const FusedJob<Real>& job);
+};
+
+/// Of those that serve the same layers, the fastest comes first.
 template <class Real>
 struct FusedKernels {
-    using Kernel = void (*)(const FusedJob<Real>& job);
-
-    Kernel one_type = nullptr;
-    Kernel few_types = nullptr;
-    const Kernel* with_coulomb = nullptr;  ///< As in PairForm.
+    const FusedKernel<Real>* first;
+    std::size_t count;
 };
 
 }  // namespace brisk::cpu

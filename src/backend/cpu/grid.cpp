@@ -36,11 +36,11 @@ bool is_inside(const Box& box, const Vec3d& position) {
 
 }  // namespace
 
-Vec3d shift_into_brick(const Box& box, const Vec3d& position) {
+Vec3i image_in_brick(const Box& box, const Vec3d& position) {
     const Vec3d p = position - box.origin;
     const double b = box.periodic[1] ? std::floor(p.y / box.lengths.y) : 0;
     const double a = box.periodic[0] ? std::floor((p.x - b * box.xy) / box.lengths.x) : 0;
-    return box.span({-a, -b, 0});
+    return vec3_cast<int>(Vec3d{-a, -b, 0});
 }
 
 Grid::Grid(Team& team, Atoms& atoms, double cutoff)

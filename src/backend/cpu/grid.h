@@ -15,7 +15,10 @@ constexpr double widest_cluster = 6;
 
 /// The lattice vector that takes a position of a tilted cell into the brick with the same lengths. That brick tiles
 /// space as the cell does, and the grid is laid over it.
-Vec3d shift_into_brick(const Box& box, const Vec3d& position);
+Vec3i image_in_brick(const Box& box, const Vec3d& position);
+inline Vec3d shift_into_brick(const Box& box, const Vec3d& position) {
+    return box.span(vec3_cast<double>(image_in_brick(box, position)));
+}
 
 /// Successive clusters of one column and one domain.
 struct Segment {

@@ -172,7 +172,7 @@ void Halo::number_ghosts(const Grid& grid, const Atoms& atoms, int domain) {
         runs_[next_run[owner]++] = {.owner = owner,
                                     .source = wanted.clusters.begin - atoms.domain_starts[owner],
                                     .local = {wanted.first_local, local_count_},
-                                    .shift = atoms.box.span(vec3_cast<double>(wanted.image))};
+                                    .image = wanted.image};
     }
     for (Neighbour& neighbour : neighbours_) {
         if (neighbour.request != 0) {

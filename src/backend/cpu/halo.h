@@ -13,7 +13,7 @@ struct GhostRun {
     int owner;
     std::size_t source;  ///< Among the owner's clusters.
     Span local;
-    Vec3d shift;
+    Vec3i image;
 };
 
 /// What one domain sees of its surroundings. Its local clusters are its own, followed by ghosts.

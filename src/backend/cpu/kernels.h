@@ -7,14 +7,12 @@
 #include "backend/cpu/fused_kernels.h"
 #include "backend/cpu/many_body_kernels.h"
 #include "backend/cpu/mesh/mesh_kernels.h"
+#include "backend/cpu/molecular/listed_kernels.h"
+#include "backend/cpu/molecular/update_kernels.h"
 #include "backend/cpu/pair_kernels.h"
 #include "physics/number.h"
 
 // The loops that are compiled once for each instruction set. They work on plain arrays that the caller owns.
-
-namespace brisk {
-struct Stage;
-}
 
 namespace brisk::cpu {
 
@@ -40,14 +38,19 @@ struct Placement {
     Coordinates<Real>* coordinates;
 };
 
+/// The same, with the coordinates that moves are measured from.
 template <class Real>
-struct MotionJob : Placement<Real> {
+struct TrackedPlacement : Placement<Real> {
+    const Coordinates<Real>* at_search;
+    const Coordinates<Real>* at_pruning;
+};
+
+template <class Real>
+struct MotionJob : TrackedPlacement<Real> {
     const Quad<Real>* forces;  ///< Three for each cluster.
     const Stage* stages;
     std::size_t stage_count;
     double longest_move;
-    const Coordinates<Real>* at_search;
-    const Coordinates<Real>* at_pruning;
 };
 
 struct MotionResult {
@@ -62,6 +65,9 @@ struct MotionKernels {
     void (*place)(const Placement<Real>& placement);
     /// Applies the stages and then places the clusters.
     MotionResult (*move)(const MotionJob<Real>& job);
+    /// Places the clusters as if each slot were at positions[source].
+    MotionResult (*follow)(const TrackedPlacement<Real>& placement, const Vec3d* positions,
+                           const Quad<std::int32_t>* sources);
 };
 
 // ---- Lists
@@ -101,6 +107,8 @@ struct Kernels {
     FusedKernels<Real> fused;
     ManyBodyKernels<Real> many_body;
     MeshKernels<Real> mesh;
+    ListedKernels<Real> listed;
+    UpdateKernels<Real> update;
 };
 
 struct KernelSet {

@@ -20,19 +20,27 @@ ListSchedule::ListSchedule(double cutoff, double cluster_width, const State& sta
     };
     search_ = level(search_over_pruning);
     pruning_ = level(pruning_over_forces);
-    search_limit_ = search_.skin;
+    search_limit_ = longest_approach_ = cutoff;
 }
+
+ListSchedule::ListSchedule(double cutoff, const FixedLives& lives)
+    : search_{.skin = lives.search_skin, .fixed_life = lives.search_steps},
+      pruning_{.skin = lives.pruning_skin, .fixed_life = lives.pruning_steps},
+      // Any further, and coordinates could come round.
+      longest_approach_(2 * cutoff - lives.search_skin),
+      search_limit_(longest_approach_) {}
 
 void ListSchedule::limit_search(double approach) { search_limit_ = std::min(search_limit_, approach); }
 
-ListSchedule::Due ListSchedule::after_step(double since_search, double since_pruning) {
+ListSchedule::Due ListSchedule::after_step(double since_search, double since_pruning, bool is_jump) {
     ++search_.age;
     ++pruning_.age;
-    const bool must_prune = since_pruning >= pruning_.skin;
-    if (since_search >= search_limit_) {
-        search_.renew(since_search >= search_.skin);
+    const bool must_prune = pruning_.is_used_up(since_pruning, is_jump);
+    if (const bool must_search = search_.is_used_up(since_search, is_jump);
+        must_search || since_search >= search_limit_) {
+        search_.renew(must_search);
         pruning_.renew(must_prune);
-        search_limit_ = search_.skin;
+        search_limit_ = longest_approach_;
         ++searches_;
         return Due::search;
     }
@@ -44,10 +52,10 @@ ListSchedule::Due ListSchedule::after_step(double since_search, double since_pru
 }
 
 void ListSchedule::Level::renew(bool is_used_up) {
-    if (is_used_up) {
+    if (is_used_up && fixed_life == 0) {
         tuner.observe(age, 1);
+        skin = tuner.skin();
     }
-    skin = tuner.skin();
     age = 0;
 }
 

@@ -17,7 +17,7 @@ double approach(const LongestMoves& moves) { return std::sqrt(moves.first) + std
 
 template <class Real>
 Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                                   const StepPlan& plan)
+                                   const StepPlan& plan, const std::optional<FixedLives>& lives)
     : kernels_(kernels),
       team_(team),
       system_(system),
@@ -29,7 +29,7 @@ Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, con
     slots_.reset(system.special_pairs.empty() ? 0 : atoms_.count);
     if (cutoff_ > 0 && atoms_.count > 0) {
         grid_.emplace(team, atoms_, cutoff_);
-        schedule_ = ListSchedule(cutoff_, grid_->column_width(), state, plan);
+        schedule_ = lives ? ListSchedule(cutoff_, *lives) : ListSchedule(cutoff_, grid_->column_width(), state, plan);
         search();
         return;
     }
@@ -43,13 +43,49 @@ Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, con
 template <class Real>
 MotionResult Neighbourhood<Real>::move(int domain, std::span<const Stage> stages, double longest_move,
                                        const Quad<Real>* forces) {
-    const Domain& own = domains_[domain];
-    return kernels_.motion.move({placement(domain), forces, stages.data(), stages.size(), longest_move,
-                                 own.at_search.data(), own.at_pruning.data()});
+    return kernels_.motion.move({placement(domain), forces, stages.data(), stages.size(), longest_move});
 }
 
 template <class Real>
-bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves) {
+MotionResult Neighbourhood<Real>::follow(int domain, const Vec3d* positions, const Quad<std::int32_t>* sources,
+                                         const Coordinates<Real>* offsets) {
+    TrackedPlacement<Real> with_offsets = placement(domain);
+    with_offsets.offsets = offsets;
+    return kernels_.motion.follow(with_offsets, positions, sources);
+}
+
+template <class Real>
+void Neighbourhood<Real>::set_box(const Box& box) {
+    atoms_.box = box;
+    team_.for_each_domain([&](int domain) { aim_ghosts(domain); });
+}
+
+/// How much closer the change of the box may have brought an atom and an image that was out of the lists' reach, on
+/// top of their own moves.
+template <class Real>
+double Neighbourhood<Real>::box_drift(const Box& earlier) const {
+    if (atoms_.box == earlier) {
+        return 0;
+    }
+    // Two atoms of the brick that are in range are at most this far apart along each axis, images aside.
+    const Vec3d reach = grid_->bounds().widened(cutoff_).extent();
+    double drift = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        double most_images = 0;
+        for (int k = 0; k < 3; ++k) {
+            Vec3d corner;
+            corner[k] = reach[k];
+            most_images += std::abs(atoms_.box.edge_multiples(corner)[axis]);
+        }
+        Vec3d edge;
+        edge[axis] = earlier.periodic[axis] ? std::floor(most_images) : 0;
+        drift += std::sqrt(squared_length(atoms_.box.span(edge) - earlier.span(edge)));
+    }
+    return drift;
+}
+
+template <class Real>
+bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves, bool is_jump) {
     if (!grid_) {
         return false;
     }
@@ -64,8 +100,12 @@ bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves) {
     }
     // After such a leap, coordinates may have come round to near where they were.
     const double leap = squared_step > square(cutoff_) ? Bounds::infinity : 0;
-    const auto due = schedule_.after_step(unit() * approach(since_search) + leap, unit() * approach(since_pruning));
+    const auto due = schedule_.after_step(unit() * approach(since_search) + box_drift(box_at_search_) + leap,
+                                          unit() * approach(since_pruning) + box_drift(box_at_pruning_), is_jump);
     must_prune_ = due != ListSchedule::Due::nothing;
+    if (must_prune_) {
+        box_at_pruning_ = atoms_.box;
+    }
     return due == ListSchedule::Due::search;
 }
 
@@ -82,6 +122,7 @@ void Neighbourhood<Real>::search() {
         schedule_.limit_search(domain.special_slack);
     }
     must_prune_ = true;
+    box_at_search_ = box_at_pruning_ = atoms_.box;
 }
 
 template <class Real>
@@ -94,10 +135,22 @@ void Neighbourhood<Real>::refresh(int domain) {
 }
 
 template <class Real>
-Placement<Real> Neighbourhood<Real>::placement(int domain) {
+TrackedPlacement<Real> Neighbourhood<Real>::placement(int domain) {
     const Span owned = atoms_.owned_by(domain);
     Domain& own = domains_[domain];
-    return {atoms_.clusters.data() + owned.begin, owned.size(), unit(), own.offsets.data(), own.coordinates.data()};
+    return {{atoms_.clusters.data() + owned.begin, owned.size(), unit(),
+             atoms_.box.is_tilted() ? own.offsets.data() : nullptr, own.coordinates.data()},
+            own.at_search.data(),
+            own.at_pruning.data()};
+}
+
+template <class Real>
+void Neighbourhood<Real>::aim_ghosts(int domain) {
+    std::vector<Vec3<Coordinate<Real>>>& shifts = domains_[domain].ghost_shifts;
+    shifts.clear();
+    for (const GhostRun& run : halos_[domain].runs()) {
+        shifts.push_back(encoding_.encode(atoms_.box.span(vec3_cast<double>(run.image))));
+    }
 }
 
 template <class Real>
@@ -118,10 +171,7 @@ void Neighbourhood<Real>::place(int domain) {
     remember_coordinates(domain, own.at_search);
     remember_coordinates(domain, own.at_pruning);
 
-    own.ghost_shifts.clear();
-    for (const GhostRun& run : halos_[domain].runs()) {
-        own.ghost_shifts.push_back(encoding_.encode(run.shift));
-    }
+    aim_ghosts(domain);
     if (slots_.size() > 0) {
         atoms_.for_each_atom(domain, [&](std::size_t local, const Cluster& cluster, int slot) {
             slots_[cluster.atom[slot]] = (owned.begin + local) * cluster_size + slot;

@@ -10,17 +10,23 @@
 
 namespace brisk::cpu {
 
-/// Keeps track of who is near whom: the clusters, each domain's coordinates and ghosts, and lists that miss no pair.
+/// Keeps track of who is near whom: the clusters, each domain's coordinates and ghosts, and the lists.
 template <class Real>
 class Neighbourhood {
 public:
     Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                  const StepPlan& plan);
+                  const StepPlan& plan, const std::optional<FixedLives>& lives = std::nullopt);
 
     const Atoms& atoms() const { return atoms_; }
+    Atoms& atoms() { return atoms_; }
     std::span<const Halo> halos() const { return halos_; }
     const ListSchedule& schedule() const { return schedule_; }
     const Encoding<Real>& encoding() const { return encoding_; }
+    /// The axis along which domains are stacked, that along which successive clusters run, and the third.
+    std::array<int, 3> sorted_axes() const {
+        return grid_ ? std::array{grid_->axis(Grid::layer), grid_->axis(Grid::sweep), grid_->axis(Grid::column)}
+                     : std::array{0, 1, 2};
+    }
     double unit() const { return encoding_.unit(); }
     const DomainLists<Real>& lists(int domain) const { return domains_[domain].lists; }
     Geometry<Real> geometry(int domain) const { return encoding_.geometry(domains_[domain].coordinates.data()); }
@@ -28,8 +34,16 @@ public:
     /// Applies stages to a domain's atoms.
     MotionResult move(int domain, std::span<const Stage> stages, double longest_move, const Quad<Real>* forces);
 
+    /// For atoms whose state is kept elsewhere: gives each slot the coordinates of positions[source] plus its offset.
+    /// Those in `atoms` go stale, and must be set before a search.
+    MotionResult follow(int domain, const Vec3d* positions, const Quad<std::int32_t>* sources,
+                        const Coordinates<Real>* offsets);
+
+    /// Moves the ghosts to their images in a new box.
+    void set_box(const Box& box);
+
     /// Takes in a step's moves, one for each domain. Returns whether `search` must follow.
-    bool note_step(std::span<const MotionResult> moves);
+    bool note_step(std::span<const MotionResult> moves, bool is_jump = false);
 
     /// Makes new clusters, halos and lists.
     void search();
@@ -48,7 +62,9 @@ private:
         double special_slack = Bounds::infinity;
     };
 
-    Placement<Real> placement(int domain);
+    TrackedPlacement<Real> placement(int domain);
+    double box_drift(const Box& earlier) const;
+    void aim_ghosts(int domain);
     void place(int domain);
     void make_lists(int domain);
     void fetch_ghosts(int domain);
@@ -64,6 +80,7 @@ private:
     std::optional<Grid> grid_;  ///< Empty if nothing interacts.
     ListSchedule schedule_;
     bool must_prune_ = false;
+    Box box_at_search_, box_at_pruning_;
     std::vector<Halo> halos_;
     std::vector<Domain> domains_;
     Buffer<std::uint32_t> slots_;  ///< Each atom's place in the clusters, if there are special pairs.

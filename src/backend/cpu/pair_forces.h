@@ -14,6 +14,8 @@ class PairForces {
 public:
     explicit PairForces(ForceSite<Real>& site);
 
+    void label_atoms(int domain) { fused_.label_atoms(domain); }
+
     /// Adds to the site's open sums, and drains the forces on the way.
     void add(int domain);
 

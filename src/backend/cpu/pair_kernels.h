@@ -59,7 +59,7 @@ struct TileKernels {
     /// Numbers each pair by its hit and its bit in that hit. It may write a tile's worth past the last one.
     void (*number_pairs)(const Batch<Real>& batch, std::uint32_t* numbers);
 
-    /// Forces and virials come out in units of coordinates. `virial` may be null.
+    /// Forces come out in units of coordinates. `virial` may be null.
     void (*spread_forces)(const Batch<Real>& batch, const Real* forces_over_r, Real* sums, Tensor* virial);
     void (*spread_virials)(const Batch<Real>& batch, const Real* forces_over_r, Real* sums);
     void (*spread_scalars)(const Batch<Real>& batch, const Real* for_i, const Real* for_j, Real* sums);

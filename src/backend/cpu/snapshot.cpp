@@ -47,12 +47,9 @@ Totals sum_totals(Team& team, const ForceSite<Real>& site) {
         twice_kinetic[domain] = sum;
     });
     Totals totals;
-    for (int domain = 0; domain < team.size(); ++domain) {
-        const Totals& part = site.domains[domain].totals;
-        totals.van_der_waals += part.van_der_waals;
-        totals.coulomb += part.coulomb;
-        totals.virial += part.virial;
-        totals.twice_kinetic += twice_kinetic[domain];
+    site.add_totals(totals);
+    for (const Tensor& part : twice_kinetic) {
+        totals.twice_kinetic += part;
     }
     return totals;
 }

@@ -12,6 +12,7 @@ class Stepper {
 public:
     virtual ~Stepper() = default;
 
+    virtual bool try_reload(const State& /*state*/) { return false; }
     virtual void evaluate(Fields wanted) = 0;
     virtual void advance(std::int64_t steps, Fields wanted) = 0;
     virtual Frame snapshot(Fields wanted) = 0;

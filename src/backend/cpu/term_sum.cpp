@@ -23,7 +23,7 @@ FormulaJob<Real> TermSum<Real>::job(const Operand<Real>* parameters) const {
 }
 
 template <class Real>
-void TermSum<Real>::add(Operand<Real> squared_cutoff, Operand<Real> weight, double& energy_part) {
+void TermSum<Real>::add(Operand<Real> squared_cutoff, Operand<Real> weight, double SplitEnergy::*part) {
     const auto accumulate = [&](Stream term, Operand<Real>& so_far, Stream total) {
         const double sum =
             site_.kernels.stream.accumulate(room_.count(), room_.batch().squared_distances, squared_cutoff, weight,
@@ -37,7 +37,23 @@ void TermSum<Real>::add(Operand<Real> squared_cutoff, Operand<Real> weight, doub
         accumulate(Stream::term_force, force_, Stream::total_force);
     }
     if (site_.wanted.needs_energy()) {
-        energy_part += accumulate(Stream::term_energy, energy_, Stream::total_energy);
+        (part == &SplitEnergy::coulomb ? totals_.coulomb : totals_.van_der_waals) +=
+            accumulate(Stream::term_energy, energy_, Stream::total_energy);
+    }
+    if (!totals_.group_pairs.empty()) {
+        Operand<Real> alone = site_.zero.operand();
+        accumulate(Stream::term_energy, alone, Stream::of_i);
+        add_to_groups(alone.values, part);
+    }
+}
+
+template <class Real>
+void TermSum<Real>::add_to_groups(const Real* energies, double SplitEnergy::*part) {
+    Real* places = room_.stream(Stream::of_j);
+    const PairMix<Real> place{.first = static_cast<Real>(site_.system.energy_group_count), .second = 1};
+    site_.kernels.tile.mix(room_.batch(), site_.energy_groups.at(domain_), place, places);
+    for (std::size_t pair = 0; pair < room_.count(); ++pair) {
+        totals_.group_pairs[static_cast<int>(places[pair])].*part += energies[pair];
     }
 }
 
@@ -45,9 +61,8 @@ template <class Real>
 void TermSum<Real>::spread() const {
     const TileKernels<Real>& kernels = site_.kernels.tile;
     const Batch<Real>& batch = room_.batch();
-    Tensor virial;
-    kernels.spread_forces(batch, force_.values, site_.forces.sums(domain_), site_.wanted.totals ? &virial : nullptr);
-    totals_.virial += square(site_.neighbourhood.unit()) * virial;
+    kernels.spread_forces(batch, force_.values, site_.forces.sums(domain_),
+                          site_.wanted.totals ? &totals_.virial : nullptr);
     if (site_.wanted.atom_energies) {
         kernels.spread_scalars(batch, energy_.values, energy_.values, site_.atom_energies.sums(domain_));
     }

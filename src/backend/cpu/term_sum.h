@@ -14,15 +14,16 @@ public:
     /// A job that leaves a term where `add` finds it.
     FormulaJob<Real> job(const Operand<Real>* parameters) const;
 
-    void add(Operand<Real> squared_cutoff) { add(squared_cutoff, site_.one.operand(), totals_.van_der_waals); }
+    void add(Operand<Real> squared_cutoff) { add(squared_cutoff, site_.one.operand(), &SplitEnergy::other); }
     void add_coulomb(Operand<Real> squared_cutoff, const Real* charge_products) {
-        add(squared_cutoff, stream_operand(charge_products), totals_.coulomb);
+        add(squared_cutoff, stream_operand(charge_products), &SplitEnergy::coulomb);
     }
 
     void spread() const;
 
 private:
-    void add(Operand<Real> squared_cutoff, Operand<Real> weight, double& energy_part);
+    void add(Operand<Real> squared_cutoff, Operand<Real> weight, double SplitEnergy::*part);
+    void add_to_groups(const Real* energies, double SplitEnergy::*part);
 
     ForceSite<Real>& site_;
     int domain_;

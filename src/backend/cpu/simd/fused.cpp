@@ -1,63 +1,114 @@
+#include <bit>
+
 #include "backend/cpu/simd/pack_math.h"
 #include "backend/cpu/simd/parts.h"
 #include "backend/cpu/simd/table.h"
 #include "backend/cpu/simd/tile.h"
+#include "physics/listed_term.h"
 #include "physics/registry.h"
 
 namespace brisk::cpu::BRISK_ISA {
 namespace {
 
-// A term is made for one row, and gives the force over r of a tile's `listed` pairs that are within its cut-off.
+// A term is started for each row, and gives the force over r of a tile's `listed` pairs that are within its cut-off.
 
+/// Looks up four columns for a tile. For each type of j the row has a table entry whose block i holds the columns for
+/// atom i, so four loads and a transposition serve any number of types.
 template <class Real>
-class OneType {
+class RowTable {
 public:
     using P = TilePack<Real>;
 
-    OneType(const FusedJob<Real>& job, std::size_t /*row*/)
-        : parameters_{P::broadcast(job.lennard_jones[0][0][0]), P::broadcast(job.lennard_jones[1][0][0])},
-          squared_cutoff_(P::broadcast(job.lennard_jones[2][0][0])) {}
+    explicit RowTable(const FusedJob<Real>& job)
+        : by_type_pair_(job.by_type_pair), type_count_(job.type_count), types_(job.types), entries_(job.row_table) {}
 
-    P operator()(const Distance<P>& r, std::size_t /*cluster*/, const typename P::Flags& listed) const {
-        return zero_unless(listed & (r.squared < squared_cutoff_), LennardJones::evaluate(r, parameters_).force_over_r);
-    }
-
-private:
-    LennardJones::Parameters<P> parameters_;
-    P squared_cutoff_;
-};
-
-/// Lane (i, t) of a column holds the entry for atom i and type t, so one shuffle by the types of j looks up a tile.
-class FewTypes {
-public:
-    using P = TilePack<float>;
-
-    FewTypes(const FusedJob<float>& job, std::size_t row) : types_(job.types) {
-        BRISK_UNROLL
-        for (int column = 0; column < 3; ++column) {
-            columns_[column] = generate<P>([&](std::size_t lane) {
-                const auto of_atom = [&](std::size_t i) {
-                    return job.lennard_jones[column][static_cast<int>(types_[row].lane[i])].lane;
-                };
+    void start(std::size_t row) {
+        const Quad<std::uint32_t> types = types_[row];
+        for (std::size_t type = 0; type < type_count_; ++type) {
+            const auto of_atom = [&](std::size_t i) {
+                return by_type_pair_[types.lane[i] / tile_size * type_count_ + type].lane;
+            };
+            generate<P>([&](std::size_t lane) {
                 return load_blocks(P::tag, of_atom, lane / cluster_size);
-            });
+            }).store(entries_ + type * tile_size);
         }
     }
 
-    P operator()(const Distance<P>& r, std::size_t cluster, const P::Flags& listed) const {
-        const auto types = small_integer(along_j(types_[cluster]));
-        const auto first_of_block = hn::AndNot(hn::Set(types.tag, cluster_size - 1), hn::Iota(types.tag, 0));
-        const auto lanes = hn::IndicesFromVec(P::tag, hn::Add(first_of_block, types.part[0]));
-        const auto look_up = [&](std::size_t column) {
-            return map<P>([&lanes](auto entries) { return hn::TableLookupLanes(entries, lanes); }, columns_[column]);
-        };
-        const P force_over_r = LennardJones::evaluate(r, load_parameters<LennardJones, P>(look_up)).force_over_r;
-        return zero_unless(listed & (r.squared < look_up(2)), force_over_r);
+    Columns<P> look_up(std::size_t cluster) const {
+        const auto entry = [&](int j) { return P::load(entries_ + types_[cluster].lane[j]); };
+        Columns<P> c{entry(0), entry(1), entry(2), entry(3)};
+        BRISK_UNROLL
+        for (std::size_t k = 0; k < P::parts; ++k) {
+            transpose_blocks(P::tag, c.x.part[k], c.y.part[k], c.z.part[k], c.w.part[k]);
+        }
+        return c;
     }
 
 private:
-    const Quad<float>* types_;
-    P columns_[3];
+    const Quad<Real>* by_type_pair_;
+    std::size_t type_count_;
+    const Quad<std::uint32_t>* types_;
+    Real* entries_;
+};
+
+struct Unmodified {
+    template <class Real>
+    struct Parameters {};
+};
+
+template <class Real, class Form, class Modifier, std::uint32_t LookedUp, std::uint32_t Unused = 0>
+class VanDerWaalsTerm {
+public:
+    using P = TilePack<Real>;
+
+    static constexpr void describe(FusedShape& shape) {
+        shape.form = form_index<PairForm, Form>;
+        shape.looked_up = LookedUp;
+        shape.unused = Unused;
+        if constexpr (is_modified) {
+            shape.modifier = form_index<PairModifier, Modifier>;
+        }
+    }
+
+    explicit VanDerWaalsTerm(const FusedJob<Real>& job) : table_(job) {
+        BRISK_UNROLL
+        for (std::size_t index = 0; index <= cutoff_column; ++index) {
+            constants_[index] = P::broadcast(job.van_der_waals_columns[index]);
+        }
+    }
+
+    void start(std::size_t row) {
+        if constexpr (LookedUp != 0) {
+            table_.start(row);
+        }
+    }
+
+    P operator()(const Distance<P>& r, std::size_t cluster, const typename P::Flags& listed) const {
+        Columns<P> found;
+        if constexpr (LookedUp != 0) {
+            found = table_.look_up(cluster);
+        }
+        const auto column = [&](std::size_t index) -> P {
+            const int place = std::popcount(LookedUp & ((1U << index) - 1));
+            if ((LookedUp >> index & 1) == 0) {
+                return constants_[index];
+            }
+            return place == 0 ? found.x : place == 1 ? found.y : place == 2 ? found.z : found.w;
+        };
+        PairTerm<P> term = Form::evaluate(r, load_parameters<Form, P>(column));
+        if constexpr (is_modified) {
+            const auto after_form = [&](std::size_t index) { return column(parameter_count<Form> + index); };
+            term = Modifier::apply(term, r, load_parameters<Modifier, P>(after_form));
+        }
+        return zero_unless(listed & (r.squared < column(cutoff_column)), term.force_over_r);
+    }
+
+private:
+    static constexpr bool is_modified = !std::is_same_v<Modifier, Unmodified>;
+    static constexpr std::size_t cutoff_column = parameter_count<Form> + parameter_count<Modifier>;
+
+    RowTable<Real> table_;
+    P constants_[cutoff_column + 1];
 };
 
 template <class Form>
@@ -65,12 +116,17 @@ class CoulombTerm {
 public:
     using P = TilePack<float>;
 
-    CoulombTerm(const FusedJob<float>& job, std::size_t row)
-        : parameters_(load_parameters<Form, P>([&job](std::size_t index) { return P(job.coulomb_parameters[index]); })),
+    static constexpr void describe(FusedShape& shape) { shape.coulomb_form = form_index<PairForm, Form>; }
+
+    explicit CoulombTerm(const FusedJob<float>& job)
+        : parameters_(
+              load_parameters<Form, P>([&job](std::size_t index) { return P::broadcast(job.coulomb_columns[index]); })),
           splines_(job.spline_pieces),
-          squared_cutoff_(P::broadcast(job.coulomb_squared_cutoff)),
-          charges_(job.charges),
-          row_charges_(P::broadcast(job.coulomb_constant) * along_i(charges_[row])) {}
+          squared_cutoff_(P::broadcast(job.coulomb_columns[parameter_count<Form>])),
+          coulomb_constant_(job.coulomb_constant),
+          charges_(job.charges) {}
+
+    void start(std::size_t row) { row_charges_ = P::broadcast(coulomb_constant_) * along_i(charges_[row]); }
 
     P operator()(const Distance<P>& r, std::size_t cluster, const P::Flags& listed) const {
         const P force_over_r = evaluate_form<Form>(r, parameters_, splines_).force_over_r;
@@ -82,59 +138,89 @@ private:
     typename Form::template Parameters<P> parameters_;
     Table<P> splines_;
     P squared_cutoff_;
+    float coulomb_constant_;
     const Quad<float>* charges_;
-    P row_charges_;
+    P row_charges_ = 0.0;
 };
 
+template <class... Terms>
+constexpr FusedShape shape_of() {
+    FusedShape shape;
+    (Terms::describe(shape), ...);
+    return shape;
+}
+
 template <class Real, class... Terms>
-void add_row(const FusedJob<Real>& job, std::size_t index, const Terms&... terms) {
+void add_rows(const FusedJob<Real> job, Terms... terms) {
     using P = TilePack<Real>;
-    const RowAtoms<Real> row(job.geometry, index);
-    RowSums<Real, 3> sums(job.sums);
-    for (const Tile *tile = job.list.begin(index), *end = job.list.end(index); tile != end; ++tile) {
-        row.prefetch(tile[lookahead].cluster);
-        sums.prefetch(tile[lookahead].cluster);
-        const std::size_t cluster = tile->cluster;
-        const Vec3<P> separation = row.separation(cluster);
-        const P squared = row.squared_distance(separation);
-        const auto r = sizeof...(terms) == 1 ? distance_from_squared(squared) : Distance<P>::from_squared(squared);
-        const auto listed = P::Flags::from_bits(tile->pairs);
-        sums.add_forces(cluster, (terms(r, cluster, listed) + ...), separation);
+    constexpr FusedShape shape = shape_of<Terms...>();
+    constexpr bool has_even_powers = shape.coulomb_form == FusedShape::none && shape.modifier == FusedShape::none;
+    for (std::size_t index = job.rows.begin; index < job.rows.end; ++index) {
+        (terms.start(index), ...);
+        const RowAtoms<Real> row(job.geometry, index);
+        RowSums<Real, 3> sums(job.sums);
+        for (const Tile *tile = job.list.begin(index), *end = job.list.end(index); tile != end; ++tile) {
+            row.prefetch(tile[lookahead].cluster);
+            sums.prefetch(tile[lookahead].cluster);
+            const std::size_t cluster = tile->cluster;
+            const Vec3<P> separation = row.separation(cluster);
+            const P squared = row.squared_distance(separation);
+            const auto r = has_even_powers ? distance_from_squared(squared) : Distance<P>::from_squared(squared);
+            const auto listed = P::Flags::from_bits(tile->pairs);
+            sums.add_forces(cluster, (terms(r, cluster, listed) + ...), separation);
+        }
+        sums.finish(index);
     }
-    sums.finish(index);
 }
 
 template <class Real, class... Terms>
 BRISK_KERNEL void add_forces(const FusedJob<Real>& job) {
-    for (std::size_t row = job.rows.begin; row < job.rows.end; ++row) {
-        add_row(job, row, Terms(job, row)...);
-    }
+    add_rows(job, Terms(job)...);
 }
 
-template <class Form>
-constexpr FusedKernels<float>::Kernel with_coulomb() {
-    if constexpr (CoulombForm<Form>) {
-        return add_forces<float, FewTypes, CoulombTerm<Form>>;
-    } else {
-        return nullptr;
-    }
-}
+template <class Real, class... Terms>
+constexpr FusedKernel<Real> kernel{shape_of<Terms...>(), add_forces<Real, Terms...>};
 
-template <class... Forms>
-const FusedKernels<float>::Kernel* coulomb_kernels(std::type_identity<std::variant<Forms...>> /*all*/) {
-    static constexpr FusedKernels<float>::Kernel kernels[] = {with_coulomb<Forms>()...};
-    return kernels;
-}
+template <class Real>
+using OneType = VanDerWaalsTerm<Real, LennardJones, Unmodified, 0>;
+using OneCutOff = VanDerWaalsTerm<float, LennardJones, Unmodified, 0b11>;
+using AnyCutOff = VanDerWaalsTerm<float, LennardJones, Unmodified, 0b111>;
+using ForceSwitched = VanDerWaalsTerm<float, LennardJones, ForceSwitch, 0b011011, 0b100000>;
+using PotentialSwitched = VanDerWaalsTerm<float, LennardJones, PotentialSwitch, 0b11>;
+
+/// The Coulomb forms of molecular force fields are fused with every kind of Lennard-Jones term.
+#define BRISK_WITH_ALL(...)                                                                       \
+    kernel<float, OneCutOff, __VA_ARGS__>, kernel<float, AnyCutOff, __VA_ARGS__>,                 \
+        kernel<float, ForceSwitched, __VA_ARGS__>, kernel<float, PotentialSwitched, __VA_ARGS__>, \
+        kernel<float, __VA_ARGS__>
+
+constexpr FusedKernel<float> mixed_kernels[] = {kernel<float, OneType<float>>,
+                                                kernel<float, OneCutOff>,
+                                                kernel<float, AnyCutOff>,
+                                                kernel<float, ForceSwitched>,
+                                                kernel<float, PotentialSwitched>,
+                                                BRISK_WITH_ALL(CoulombTerm<PolynomialCoulomb<4>>),
+                                                BRISK_WITH_ALL(CoulombTerm<PolynomialCoulomb<5>>),
+                                                BRISK_WITH_ALL(CoulombTerm<Ewald>),
+                                                BRISK_WITH_ALL(CoulombTerm<ReactionField>),
+                                                kernel<float, CoulombTerm<PolynomialCoulomb<8>>>,
+                                                kernel<float, AnyCutOff, CoulombTerm<PolynomialCoulomb<8>>>,
+                                                kernel<float, AnyCutOff, CoulombTerm<Coulomb>>,
+                                                kernel<float, AnyCutOff, CoulombTerm<Debye>>,
+                                                kernel<float, AnyCutOff, CoulombTerm<DistanceDielectric>>,
+                                                kernel<float, AnyCutOff, CoulombTerm<TabulatedCoulomb>>};
+#undef BRISK_WITH_ALL
+
+constexpr FusedKernel<double> full_kernels[] = {kernel<double, OneType<double>>};
 
 }  // namespace
 
 template <class Real>
 FusedKernels<Real> fused_kernels() {
     if constexpr (std::is_same_v<Real, float>) {
-        return {add_forces<float, OneType<float>>, add_forces<float, FewTypes>,
-                coulomb_kernels(std::type_identity<PairForm>{})};
+        return {mixed_kernels, std::size(mixed_kernels)};
     } else {
-        return {add_forces<Real, OneType<Real>>};
+        return {full_kernels, std::size(full_kernels)};
     }
 }
 

@@ -1,7 +1,7 @@
-#include "backend/cpu/simd/pack_math.h"
 #include "backend/cpu/simd/parts.h"
+#include "backend/cpu/simd/stages.h"
 #include "backend/cpu/simd/tile.h"
-#include "plan/step_plan.h"
+#include "backend/cpu/simd/transpose.h"
 
 namespace brisk::cpu::BRISK_ISA {
 namespace {
@@ -20,19 +20,6 @@ void store(const Vec3<QuadPack<T>>& packs, Vec3<Quad<T>>& vectors) {
     packs.x.store(vectors.x.lane);
     packs.y.store(vectors.y.lane);
     packs.z.store(vectors.z.lane);
-}
-
-Vec3<Doubles> select_vector(const Doubles::Flags& condition, const Vec3<Doubles>& a, const Vec3<Doubles>& b) {
-    return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z)};
-}
-
-void apply_to_members(const Stage& stage, const QuadPack<std::int32_t>& groups, MovingAtom<Doubles>& atoms) {
-    const auto is_member = convert<double>(groups & QuadPack<std::int32_t>::broadcast(stage.atoms)) != 0.0;
-    MovingAtom<Doubles> changed = atoms;
-    apply_stage(stage, changed);
-    atoms.position = select_vector(is_member, changed.position, atoms.position);
-    atoms.velocity = select_vector(is_member, changed.velocity, atoms.velocity);
-    atoms.force = select_vector(is_member, changed.force, atoms.force);
 }
 
 template <class Real>
@@ -91,18 +78,6 @@ private:
     QuadPack<Real> first_ = 0.0, second_ = 0.0;
 };
 
-void note_fault(const Cluster& cluster, const Doubles::Flags& is_sound, std::int32_t& first_atom) {
-    const std::uint32_t sound = is_sound.bits();
-    if (sound == (1U << cluster_size) - 1) [[likely]] {
-        return;
-    }
-    for (int slot = 0; slot < cluster_size; ++slot) {
-        if ((sound >> slot & 1) == 0) {
-            first_atom = earlier_atom(first_atom, cluster.atom[slot]);
-        }
-    }
-}
-
 template <class Real>
 BRISK_KERNEL void place(const Placement<Real>& placement) {
     const Encoder<Real> encoder(placement);
@@ -127,7 +102,7 @@ BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
         const Vec3<Doubles> start = load(cluster.position);
         MovingAtom<Doubles> atoms{
             start, load(cluster.velocity), {force(0), force(1), force(2)}, Doubles::load(cluster.inverse_mass.lane)};
-        note_fault(cluster, squared_length(atoms.force) < HUGE_VAL, result.non_finite_force);
+        note_fault(cluster.atom.lane, squared_length(atoms.force) < HUGE_VAL, result.non_finite_force);
 
         const auto groups = reinterpret<std::int32_t>(QuadPack<std::uint32_t>::load(cluster.groups.lane));
         for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
@@ -136,7 +111,7 @@ BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
         store(atoms.position, cluster.position);
         store(atoms.velocity, cluster.velocity);
         const Doubles squared_move = squared_length(atoms.position - start);
-        note_fault(cluster, squared_move <= squared_limit, result.runaway);
+        note_fault(cluster.atom.lane, squared_move <= squared_limit, result.runaway);
         squared_step = max(squared_step, squared_move);
 
         const auto coordinates = encoder.place(index, atoms.position);
@@ -145,17 +120,30 @@ BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
     }
     result.since_search = since_search.longest();
     result.since_pruning = since_pruning.longest();
-    Quad<double> steps;
-    squared_step.store(steps.lane);
-    result.squared_step = brisk::max(brisk::max(steps[0], steps[1]), brisk::max(steps[2], steps[3]));
+    result.squared_step = largest_lane(squared_step);
     return result;
+}
+
+template <class Real>
+BRISK_KERNEL MotionResult follow(const TrackedPlacement<Real>& shared_placement, const Vec3d* positions,
+                                 const Quad<std::int32_t>* sources) {
+    const TrackedPlacement<Real> placement = shared_placement;
+    const Encoder<Real> encoder(placement);
+    MoveTracker<Real> since_search, since_pruning;
+    for (std::size_t index = 0; index < placement.cluster_count; ++index) {
+        const auto source = [&](std::size_t slot) { return sources[index].lane[slot]; };
+        const auto coordinates = encoder.place(index, load_vectors<Doubles>(positions, source));
+        since_search.add(coordinates, placement.at_search[index]);
+        since_pruning.add(coordinates, placement.at_pruning[index]);
+    }
+    return {since_search.longest(), since_pruning.longest()};
 }
 
 }  // namespace
 
 template <class Real>
 MotionKernels<Real> motion_kernels() {
-    return {place<Real>, move<Real>};
+    return {place<Real>, move<Real>, follow<Real>};
 }
 
 template MotionKernels<float> motion_kernels();

@@ -25,4 +25,10 @@ ManyBodyKernels<Real> many_body_kernels();
 template <class Real>
 MeshKernels<Real> mesh_kernels();
 
+template <class Real>
+ListedKernels<Real> listed_kernels();
+
+template <class Real>
+UpdateKernels<Real> update_kernels();
+
 }  // namespace brisk::cpu::BRISK_ISA

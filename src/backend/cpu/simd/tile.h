@@ -108,6 +108,11 @@ public:
         return P::is_single() ? squared_unit_ * squared_length(separation) : squared_length(separation);
     }
 
+    /// In true units, since in those of coordinates it would overflow long before the force does.
+    HWY_INLINE Symmetric<P> virial(const P& force_over_r, const Vec3<P>& separation) const {
+        return outer(separation, (squared_unit_ * force_over_r) * separation);
+    }
+
 private:
     const Coordinates<Real>* coordinates_;
     P squared_unit_;

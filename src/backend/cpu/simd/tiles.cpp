@@ -88,15 +88,16 @@ BRISK_KERNEL void spread_forces(const Batch<Real>& batch, const Real* forces_ove
             const P force_over_r = load_picked<P>(hit.pairs, forces_over_r + place);
             const Vec3<P> separation = row.separation(hit.cluster);
             row_sums.add_forces(hit.cluster, force_over_r, separation);
-            also(force_over_r, separation);
+            also(row, force_over_r, separation);
         });
     };
     if (virial == nullptr) {
-        spread([](const P&, const Vec3<P>&) {});
+        spread([](const RowAtoms<Real>&, const P&, const Vec3<P>&) {});
         return;
     }
     Symmetric<P> w;
-    spread([&w](const P& force_over_r, const Vec3<P>& r) { w += outer(r, force_over_r * r); });
+    spread(
+        [&w](const RowAtoms<Real>& row, const P& force_over_r, const Vec3<P>& r) { w += row.virial(force_over_r, r); });
     *virial += sum_of_lanes(w);
 }
 
@@ -104,8 +105,8 @@ template <class Real>
 BRISK_KERNEL void spread_virials(const Batch<Real>& batch, const Real* forces_over_r, Real* sums) {
     using P = TilePack<Real>;
     for_each_hit<6>(batch, sums, [&](const auto& row, auto& row_sums, const Hit& hit, std::size_t place) {
-        const Vec3<P> separation = row.separation(hit.cluster);
-        const Symmetric<P> w = outer(separation, load_picked<P>(hit.pairs, forces_over_r + place) * separation);
+        const Symmetric<P> w =
+            row.virial(load_picked<P>(hit.pairs, forces_over_r + place), row.separation(hit.cluster));
         const P components[] = {w.xx, w.yy, w.zz, w.xy, w.xz, w.yz};
         for (int component = 0; component < 6; ++component) {
             row_sums.add(hit.cluster, component, components[component], components[component]);
@@ -148,10 +149,8 @@ BRISK_KERNEL void drain(Real* sums, std::size_t count, Real scale, Quad<Real>* t
 
 template <class Real>
 TileKernels<Real> tile_kernels() {
-    return {sum_width<Real>,      collect<Real>,        mix<Real>, number_pairs<Real>, spread_forces<Real>,
-            spread_virials<Real>, spread_scalars<Real>,
-
-            drain<Real>};
+    return {sum_width<Real>,      collect<Real>,        mix<Real>,  number_pairs<Real>, spread_forces<Real>,
+            spread_virials<Real>, spread_scalars<Real>, drain<Real>};
 }
 
 template TileKernels<float> tile_kernels();

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "backend/cpu/list_schedule.h"
+
+namespace brisk::cpu {
+
+/// The cheapest lists that keep to the plan's ListTolerance. Empty if lists must miss no pair.
+std::optional<FixedLives> choose_list_lives(const System& system, const State& state, const StepPlan& plan);
+
+}  // namespace brisk::cpu

@@ -1,0 +1,185 @@
+#include "backend/cpu/molecular/molecular_forces.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "backend/cpu/molecular/list_lives.h"
+#include "plan/site_placement.h"
+
+namespace brisk::cpu {
+namespace {
+
+/// Their forces stay in the first-level cache while all kinds are added.
+constexpr std::size_t atoms_per_sum = 512;
+
+std::int32_t first_non_finite(const std::vector<Vec3d>& forces, Span atoms) {
+    for (std::size_t atom = atoms.begin; atom < atoms.end; ++atom) {
+        if (!std::isfinite(squared_length(forces[atom]))) {
+            return static_cast<std::int32_t>(atom);
+        }
+    }
+    return no_atom;
+}
+
+}  // namespace
+
+template <class Real>
+MolecularForces<Real>::MolecularForces(const Kernels<Real>& kernels, Team& team, const System& system,
+                                       const State& state, const StepPlan& plan, StepTimes& times)
+    : team_(team),
+      system_(system),
+      times_(times),
+      box_(state.box),
+      shares_(share_sites(team, system)),
+      flexible_(kernels.listed, team, system, false),
+      rigid_(kernels.listed, team, system, true),
+      forces_(system.atom_count() + 1),
+      domains_(team.size()) {
+    const std::optional<FixedLives> lives = choose_list_lives(system, state, plan);
+    for (PairPart& part : split_pair_work(system)) {
+        parts_.emplace_back(kernels, team, system, std::move(part), state, plan, lives);
+    }
+}
+
+template <class Real>
+void MolecularForces<Real>::set_box(const Box& box) {
+    box_ = box;
+    for (PartForces<Real>& part : parts_) {
+        part.set_box(box);
+    }
+}
+
+template <class Real>
+void MolecularForces<Real>::follow(std::vector<Vec3d>& positions, double squared_step, bool is_jump) {
+    if (!system_.virtual_sites.empty()) {
+        team_.for_each_domain([&](int domain) { place_sites(shares_[domain].levels, box_, positions); });
+    }
+    team_.for_each_domain([&](int domain) {
+        for (PartForces<Real>& part : parts_) {
+            part.follow(domain, positions.data());
+        }
+    });
+    times_.charge(&StepTimes::update);
+    for (PartForces<Real>& part : parts_) {
+        part.renew_lists(positions.data(), squared_step, is_jump);
+    }
+    times_.charge(&StepTimes::search);
+}
+
+template <class Real>
+void MolecularForces<Real>::compute(const std::vector<Vec3d>& positions, std::int64_t step, Fields wanted) {
+    computed_ = wanted;
+    has_rigid_ = wanted.needs_energy() || wanted.forces;
+    for (PartForces<Real>& part : parts_) {
+        part.compute_pairs(wanted, [&](int domain) {
+            if (domain == 0) {
+                times_.charge(&StepTimes::pruning);
+            }
+        });
+        times_.charge(&StepTimes::pairs);
+        if (const std::int32_t atom = part.density_past_table(); atom != no_atom) {
+            throw AtomFault(AtomFault::Kind::density_past_table, atom, step);
+        }
+        part.compute_meshes(positions.data(), wanted);
+        times_.charge(&StepTimes::mesh);
+    }
+    team_.for_each_domain([&](int domain) {
+        flexible_.compute(domain, box_, positions.data(), wanted);
+        if (has_rigid_) {
+            rigid_.compute(domain, box_, positions.data(), wanted);
+        }
+        if (domain == 0) {
+            times_.charge(&StepTimes::listed);
+        }
+        for (PartForces<Real>& part : parts_) {
+            part.finish(domain);
+        }
+    });
+    site_virials_.assign(wanted.atom_virials ? system_.atom_count() : 0, {});
+    team_.for_each_domain([&](int domain) { sum(domain, positions, has_rigid_); });
+    times_.charge(&StepTimes::sums);
+    for (const Domain& domain : domains_) {
+        if (domain.non_finite_force != no_atom) {
+            throw AtomFault(AtomFault::Kind::non_finite_force, domain.non_finite_force, step);
+        }
+    }
+}
+
+template <class Real>
+void MolecularForces<Real>::sum(int domain, const std::vector<Vec3d>& positions, bool checks) {
+    const SiteShare& share = shares_[domain];
+    for (Span atoms{0, share.atoms.begin}; atoms.end < share.atoms.end;) {
+        atoms = {atoms.end, std::min(atoms.end + atoms_per_sum, share.atoms.end)};
+        std::fill_n(&forces_[atoms.begin], atoms.size(), Vec3d{});
+        for (const PartForces<Real>& part : parts_) {
+            part.add_forces(atoms, forces_.data());
+        }
+        flexible_.add_forces(atoms, forces_.data());
+        if (has_rigid_) {
+            rigid_.add_forces(atoms, forces_.data());
+        }
+    }
+    domains_[domain].non_finite_force = checks ? first_non_finite(forces_, share.atoms) : no_atom;
+    domains_[domain].site_virial = spread_site_forces(share.levels, box_, positions, forces_, site_virials_);
+}
+
+template <class Real>
+void MolecularForces<Real>::require_finite(std::int64_t step) const {
+    if (const std::int32_t atom = first_non_finite(forces_, {0, system_.atom_count()}); atom != no_atom) {
+        throw AtomFault(AtomFault::Kind::non_finite_force, atom, step);
+    }
+}
+
+template <class Real>
+Frame MolecularForces<Real>::energies(Fields wanted) const {
+    const Fields fields{.totals = wanted.totals && computed_.totals,
+                        .atom_energies = wanted.atom_energies && computed_.atom_energies,
+                        .atom_virials = wanted.atom_virials && computed_.atom_virials};
+    Frame frame;
+    if (wanted.totals) {
+        frame.totals.listed.resize(system_.listed_terms.size());
+        frame.totals.meshes.resize(system_.meshes.size());
+        frame.totals.group_pairs.resize(square(system_.energy_group_count));
+        for (const Domain& domain : domains_) {
+            frame.totals.virial += domain.site_virial;
+        }
+    }
+    frame.atom_energies.resize(fields.atom_energies ? system_.atom_count() : 0);
+    if (fields.atom_virials) {
+        frame.atom_virials = site_virials_;
+    }
+    for (const PartForces<Real>& part : parts_) {
+        part.add_to(frame, fields);
+    }
+    flexible_.add_to(frame, fields);
+    if (has_rigid_) {
+        rigid_.add_to(frame, fields);
+    }
+    return frame;
+}
+
+template <class Real>
+std::vector<ListedPair> MolecularForces<Real>::listed_pairs() const {
+    const auto by_atoms = [](const ListedPair& a, const ListedPair& b) {
+        return std::tie(a.i, a.j) < std::tie(b.i, b.j);
+    };
+    const double same_image = square(1e-4 * system_.force_field.cutoff());
+    std::vector<ListedPair> pairs;
+    for (const PartForces<Real>& part : parts_) {
+        std::ranges::sort(pairs, by_atoms);
+        std::vector<ListedPair> more = part.listed_pairs();
+        std::erase_if(more, [&](const ListedPair& pair) {
+            const auto [first, last] = std::equal_range(pairs.begin(), pairs.end(), pair, by_atoms);
+            return std::any_of(first, last, [&](const ListedPair& known) {
+                return squared_length(known.separation - pair.separation) < same_image;
+            });
+        });
+        pairs.insert(pairs.end(), more.begin(), more.end());
+    }
+    return pairs;
+}
+
+template class MolecularForces<float>;
+template class MolecularForces<double>;
+
+}  // namespace brisk::cpu

@@ -1,0 +1,288 @@
+#include "backend/cpu/molecular/molecular_stepper.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <optional>
+
+#include "backend/cpu/molecular/coupled_atoms.h"
+#include "backend/cpu/molecular/integrator.h"
+#include "backend/cpu/molecular/molecular_forces.h"
+#include "plan/site_placement.h"
+
+namespace brisk::cpu {
+namespace {
+
+/// Lists of fixed lives are sized anew when the box has shrunk to this share of its volume.
+constexpr double shrunken_volume = 0.9;
+
+void require_finite_positions(const State& state) {
+    for (std::size_t atom = 0; atom < state.positions.size(); ++atom) {
+        if (!std::isfinite(squared_length(state.positions[atom]))) {
+            throw AtomFault(AtomFault::Kind::non_finite_force, atom, state.step);
+        }
+    }
+}
+
+/// The state stays in the System's order, where the atoms of a molecule are side by side. Positions are only wrapped
+/// for a frame, so molecules that came whole stay whole.
+template <class Real>
+class MolecularStepper : public Stepper {
+public:
+    MolecularStepper(const Kernels<Real>& kernels, int domain_count, const System& system, const State& state,
+                     const StepPlan& plan)
+        : kernels_(kernels), team_(domain_count), system_(system), plan_(plan), couplings_(system, plan) {
+        take_state(state);
+        team_.assemble([&] {
+            integrator_.emplace(kernels.update, team_, system, plan_, couplings_);
+            coupled_atoms_.emplace(team_, system, plan_.protocol, couplings_);
+            make_forces();
+        });
+    }
+
+    bool try_reload(const State& state) override {
+        const std::vector<Vec3d> before = state_.positions;
+        const std::vector<Vec3i> images = state_.images;
+        const bool has_new_box = state.box != state_.box;
+        if (state.box.periodic != state_.box.periodic || plan_.protocol.list_tolerance) {
+            return false;
+        }
+        take_state(state);
+        double squared_jump = 0;
+        for (std::size_t atom = 0; atom < images.size(); ++atom) {
+            // An atom that has only been wrapped has not moved.
+            Vec3d& position = state_.positions[atom];
+            position = state.box.unwrapped(position, state_.images[atom] - images[atom]);
+            squared_jump = std::max(squared_jump, squared_length(position - before[atom]));
+        }
+        state_.images = images;
+        team_.assemble([&] {
+            if (has_new_box) {
+                forces_->set_box(state.box);
+            }
+            forces_->follow(state_.positions, squared_jump, true);
+        });
+        return true;
+    }
+
+    void evaluate(Fields wanted) override {
+        team_.assemble([&] { compute_forces(wanted); });
+        times_ = {};
+    }
+
+    void advance(std::int64_t steps, Fields wanted) override {
+        team_.assemble([&] {
+            times_.clock.lap();
+            for (std::int64_t taken = 1; taken <= steps; ++taken) {
+                start_step();
+                compute_forces(taken == steps ? std::optional(wanted) : std::nullopt);
+                take_stages(plan_.after_forces, state_.step);
+            }
+            times_.charge(&StepTimes::update);
+        });
+    }
+
+    Frame snapshot(Fields wanted) override {
+        const auto count = static_cast<std::ptrdiff_t>(system_.atom_count());
+        Frame frame;
+        team_.assemble([&] {
+            frame = forces_->energies(wanted);
+            if (wanted.totals) {
+                add_motion(frame.totals);
+            }
+            frame.state = {.step = state_.step, .box = state_.box, .coupling = state_.coupling};
+            if (wanted.positions) {
+                wrap_into(frame.state);
+            }
+        });
+        if (wanted.velocities) {
+            frame.state.velocities.assign(state_.velocities.begin(), state_.velocities.begin() + count);
+        }
+        if (wanted.forces) {
+            frame.forces.assign(forces_->forces().begin(), forces_->forces().begin() + count);
+        }
+        return frame;
+    }
+
+    std::vector<ListedPair> listed_pairs() const override { return forces_->listed_pairs(); }
+
+    BackendStatistics statistics() const override {
+        return {.stages = {{"Pairs", times_.pairs},
+                           {"Mesh", times_.mesh},
+                           {"Listed", times_.listed},
+                           {"Sums", times_.sums},
+                           {"Search", times_.search},
+                           {"Pruning", times_.pruning},
+                           {"Update", times_.update}},
+                .list_builds = earlier_searches_ + forces_->searches(),
+                .skin = forces_->skin()};
+    }
+
+private:
+    void take_state(const State& state) {
+        require_finite_positions(state);
+        state_ = state;
+        state_.coupling = couplings_.variables_of(state);
+        place_sites(system_.virtual_sites, state_.box, state_.positions, state_.images);
+        require_finite_positions(state_);
+        add_spare_entries();
+    }
+
+    void add_spare_entries() {
+        for (std::vector<Vec3d>* vectors : {&state_.positions, &state_.velocities, &moved_}) {
+            vectors->resize(system_.atom_count() + 1);
+        }
+    }
+
+    void make_forces() {
+        earlier_searches_ += forces_ ? forces_->searches() + 1 : 0;
+        state_.positions.pop_back();
+        state_.velocities.pop_back();
+        forces_.emplace(kernels_, team_, system_, state_, plan_, times_);
+        add_spare_entries();
+        volume_of_lists_ = state_.box.volume();
+    }
+
+    /// Nothing is `wanted` of a step that is not the last of its batch.
+    void compute_forces(const std::optional<Fields>& wanted) {
+        const Fields for_barostat{.totals = couplings_.due_at(state_.step).barostat};
+        forces_->compute(state_.positions, state_.step, wanted.value_or(Fields{}) | for_barostat);
+        if (wanted) {
+            forces_->require_finite(state_.step);
+        }
+    }
+
+    /// Parts 4 to 7 of a StepPlan.
+    void start_step() {
+        const DueCouplings due = couplings_.due_at(state_.step);
+        const bool leapfrog = plan_.protocol.leapfrog;
+        Totals totals = due.barostat ? forces_->energies({.totals = true}).totals : Totals{};
+        if (due.barostat && leapfrog) {
+            totals.twice_kinetic = coupled_atoms_->measure(state_.velocities).twice_kinetic;
+        } else if (due.barostat) {
+            add_motion(totals);
+        }
+        Rescaling<double> rescaling;
+        if (due.any() && !leapfrog) {
+            rescaling = couple(coupled_atoms_->measure(state_.velocities), totals);
+        }
+        const UpdateResult update = take_stages(plan_.before_forces, state_.step + 1, due.barostat && leapfrog);
+        if (due.any() && leapfrog) {
+            const CouplingSums<double> sums = coupled_atoms_->measure(state_.velocities);
+            totals.twice_kinetic = 0.5 * (totals.twice_kinetic + sums.twice_kinetic);
+            totals.virial += update.virial;
+            rescaling = couple(sums, totals);
+        }
+        if (due.barostat) {
+            strain_box(rescaling);
+        }
+        ++state_.step;
+        forces_->follow(state_.positions, update.squared_step, false);
+    }
+
+    Rescaling<double> couple(CouplingSums<double> sums, const Totals& totals) {
+        sums.twice_kinetic = totals.twice_kinetic;
+        sums.virial = totals.virial;
+        Rescaling<double> rescaling = couplings_.act(state_.step, state_.box, sums, state_.coupling);
+        coupled_atoms_->rescale_velocities(rescaling, state_.velocities);
+        return rescaling;
+    }
+
+    void strain_box(const Rescaling<double>& rescaling) {
+        coupled_atoms_->rescale_positions(rescaling, state_.box, state_.positions);
+        state_.box = rescaled_box(state_.box, rescaling.position_strain);
+        if (!std::isfinite(state_.box.volume() + state_.box.xy + state_.box.xz + state_.box.yz)) {
+            throw Error(fmt::format("step {}: the energy or the pressure is not finite", state_.step));
+        }
+        if (plan_.protocol.list_tolerance && state_.box.volume() < shrunken_volume * volume_of_lists_) {
+            place_sites(system_.virtual_sites, state_.box, state_.positions);
+            make_forces();
+        } else {
+            forces_->set_box(state_.box);
+        }
+    }
+
+    UpdateResult take_stages(std::span<const Stage> stages, std::int64_t fault_step, bool wants_virial = false) {
+        if (stages.empty()) {
+            return {};
+        }
+        const UpdateResult result = try_stages(stages, fault_step, state_.velocities, wants_virial);
+        std::swap(state_.positions, moved_);
+        return result;
+    }
+
+    /// Leaves the new positions in `moved_`.
+    UpdateResult try_stages(std::span<const Stage> stages, std::int64_t fault_step, std::vector<Vec3d>& velocities,
+                            bool wants_virial) {
+        const UpdateResult result = integrator_->run(
+            {stages, state_.step, state_.box, state_.positions, forces_->forces(), moved_, velocities, wants_virial});
+        if (result.runaway != no_atom || result.constraint_failed != no_atom) {
+            forces_->require_finite(state_.step);
+            throw result.runaway != no_atom
+                ? AtomFault(AtomFault::Kind::runaway, result.runaway, fault_step)
+                : AtomFault(AtomFault::Kind::constraint_failed, result.constraint_failed, fault_step);
+        }
+        return result;
+    }
+
+    /// Adds the kinetic energy and the constraints' virial.
+    void add_motion(Totals& totals) {
+        std::vector<Tensor> by_bath = coupled_atoms_->measure(state_.velocities).twice_kinetic_by_bath;
+        std::vector<Tensor> later = by_bath;
+        if (!plan_.before_forces.empty() && (plan_.protocol.leapfrog || !system_.constraints.empty())) {
+            trial_velocities_ = state_.velocities;
+            totals.virial += try_stages(plan_.before_forces, state_.step + 1, trial_velocities_, true).virial;
+            if (plan_.protocol.leapfrog) {
+                later = coupled_atoms_->measure(trial_velocities_).twice_kinetic_by_bath;
+            }
+        }
+        for (std::size_t bath = 0; bath < by_bath.size(); ++bath) {
+            const Tensor mean = 0.5 * (by_bath[bath] + later[bath]);
+            totals.twice_kinetic += mean;
+            if (!couplings_.thermostat.baths.empty()) {
+                totals.twice_kinetic_by_bath.push_back(mean.trace());
+            }
+        }
+    }
+
+    void wrap_into(State& state) {
+        state.positions.assign(state_.positions.begin(), state_.positions.end() - 1);
+        state.images = state_.images;
+        team_.for_each_domain([&](int domain) {
+            const Span share = team_.share(system_.atom_count(), domain);
+            for (std::size_t atom = share.begin; atom < share.end; ++atom) {
+                state.box.wrap(state.positions[atom], state.images[atom]);
+            }
+        });
+    }
+
+    const Kernels<Real>& kernels_;
+    Team team_;
+    const System& system_;
+    StepPlan plan_;
+    CouplingPlan couplings_;
+    StepTimes times_;
+
+    State state_;  ///< Positions and velocities have a spare entry at the end, for loads of four numbers.
+    std::vector<Vec3d> moved_, trial_velocities_;
+    std::optional<Integrator<Real>> integrator_;
+    std::optional<CoupledAtoms> coupled_atoms_;
+    std::optional<MolecularForces<Real>> forces_;
+    double volume_of_lists_ = 0;
+    std::int64_t earlier_searches_ = 0;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Stepper> make_molecular_stepper(const Kernels<Real>& kernels, int domain_count, const System& system,
+                                                const State& state, const StepPlan& plan) {
+    return std::make_unique<MolecularStepper<Real>>(kernels, domain_count, system, state, plan);
+}
+
+template std::unique_ptr<Stepper> make_molecular_stepper(const Kernels<float>&, int, const System&, const State&,
+                                                         const StepPlan&);
+template std::unique_ptr<Stepper> make_molecular_stepper(const Kernels<double>&, int, const System&, const State&,
+                                                         const StepPlan&);
+
+}  // namespace brisk::cpu
