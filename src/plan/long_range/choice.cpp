@@ -17,7 +17,7 @@ constexpr std::array cutoff_shares{0.75, 0.8, 0.7, 0.85, 0.65, 0.9, 0.6, 0.95, 0
 // Shares of the stated sum's force error. The model's leaves room for what it misses in a liquid such as water, and the
 // measured one for sampling and for a box that grows by a few percent.
 constexpr double modelled_share = 0.8;
-constexpr double measured_share = 0.92;
+constexpr double measured_share = 0.9;
 // What an atom's energy and virial may be off by besides the stated sum's errors, which can vanish by chance. It is in
 // units of the stated force error times the cut-off, and comes to a few bar in water.
 constexpr double energy_share = 0.0015;
@@ -52,7 +52,7 @@ OtherPairs find_other_pairs(const System& system) {
 }
 
 /// Meshes from coarse to fine.
-std::vector<Vec3i> size_ladder(const Box& box, double cutoff) {
+std::vector<Vec3i> size_ladder(const Box& box, double cutoff, int step) {
     const Vec3d edges = mesh_spacings(box, {1, 1, 1});
     std::vector<Vec3i> sizes;
     for (int rung = 0; rung < 140; ++rung) {
@@ -60,7 +60,8 @@ std::vector<Vec3i> size_ladder(const Box& box, double cutoff) {
         Vec3i size;
         for (int axis = 0; axis < 3; ++axis) {
             // The slack keeps nearly equal edges on the same rung.
-            size[axis] = smooth_size(std::max(8, static_cast<int>(std::ceil(0.99 * edges[axis] / spacing))));
+            const double least = max(8.0, 0.99 * edges[axis] / spacing);
+            size[axis] = step * smooth_size(static_cast<int>(std::ceil(least / step)));
         }
         if (sizes.empty() || sizes.back() != size) {
             sizes.push_back(size);
@@ -85,7 +86,7 @@ public:
           charged_count_(charged_count),
           density_(density),
           others_(find_other_pairs(system)),
-          sizes_(size_ladder(box, sum.stated.cutoff)) {}
+          sizes_(size_ladder(box, sum.stated.cutoff, sum.costs.size_step)) {}
 
     std::optional<Candidate> cheapest(double allowed_error) const {
         const StatedEwald& stated = sum_.stated;

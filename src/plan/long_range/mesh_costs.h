@@ -11,6 +11,7 @@ struct MeshCosts {
     double stencil_row = 0;      ///< For each atom and each of its support^2 rows of mesh points.
     double stencil_point = 0;    ///< For each atom and each of its support^3 points.
     double mesh_point = 0;       ///< Of both transforms and the convolution.
+    int size_step = 1;           ///< Two if odd sizes cost much more.
     int small_mesh_side = 0;     ///< Up to this size a mesh is transformed in a cheaper way.
     double large_mesh = 0;       ///< What any other costs besides.
 };
@@ -29,6 +30,7 @@ constexpr MeshCosts cpu_mesh_costs{.pair = 0.18,
                                    .polynomial_term = 0.009,
                                    .gaussian_terms = 14,
                                    .stencil_row = 0.8,
-                                   .mesh_point = 4};
+                                   .mesh_point = 5,
+                                   .size_step = 2};
 
 }  // namespace brisk
