@@ -115,6 +115,8 @@ void ListPlan::choose_schedule(const System& system, const State& state, const S
             }
         }
     }
+    outer_skin = knob("OUTER", outer_skin);
+    inner_skin = knob("INNER", inner_skin);
 }
 
 void ListPlan::choose_bricks(const Box& box, std::size_t atom_count, bool box_changes) {

@@ -197,6 +197,12 @@ void Updater::add_networks(const ConstraintNetworks& networks, double time_step)
         "correct_bond",
         "int of_positions, Real3 arm, Real3 moved, real length_squared, real weight, BondCorrection* result",
         switch_on("of_positions", cases));
+    module_.add_function(
+        "add_bond_virial", "Real3 arm, real push, real length_squared, real* virial", module_.trace([](Trace& trace) {
+            const auto virial = traced_six<Symmetric<Traced>>("virial");
+            store(trace, virial,
+                  virial + bond_virial(traced_real3("arm"), Traced::input("push"), Traced::input("length_squared")));
+        }));
     module_.define("NETWORK_TOLERANCE",
                    fmt::format("(real){:e}", network_tolerance(commons_.precision == Precision::mixed)));
     module_.define("MOST_SWEEPS", most_network_sweeps);

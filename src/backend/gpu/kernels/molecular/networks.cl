@@ -95,7 +95,7 @@ FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* u
         }
         FOR_EACH_BOND(bundle.first_colour, bundle.end_colour) {
             const real4 arm = bond_arms[bond];
-            add_virial(virial, real3(arm.x, arm.y, arm.z), real3(arm.x, arm.y, arm.z), virial_per_impulse * arm.w);
+            add_bond_virial(PASS, real3(arm.x, arm.y, arm.z), virial_per_impulse * arm.w, bond_facts[bond].x, virial);
         }
     }
 }
