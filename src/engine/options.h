@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "plan/pair_scheme.h"
 #include "plan/precision.h"
 
 namespace brisk {
@@ -14,7 +15,8 @@ struct EngineOptions {
     int device = 0;
     int threads = 0;                     ///< Zero: as OpenMP chooses.
     std::optional<Precision> precision;  ///< Empty: mixed for dynamics, double for a run of no steps.
-    bool audit_pairs = false;            ///< Also makes lists exact, whatever their tolerance.
+    PairScheme scheme;
+    bool audit_pairs = false;  ///< Also makes lists exact, whatever their tolerance.
 };
 
 }  // namespace brisk

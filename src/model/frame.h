@@ -16,12 +16,14 @@ struct Fields {
     bool forces = false;
     bool atom_energies = false;
     bool atom_virials = false;
+    bool columns = false;  ///< Those of a StepProgram.
 
     bool needs_energy() const { return totals || atom_energies || atom_virials; }
 
     friend Fields operator|(const Fields& a, const Fields& b) {
-        return {a.totals || b.totals, a.positions || b.positions,         a.velocities || b.velocities,
-                a.forces || b.forces, a.atom_energies || b.atom_energies, a.atom_virials || b.atom_virials};
+        return {a.totals || b.totals,  a.positions || b.positions,         a.velocities || b.velocities,
+                a.forces || b.forces,  a.atom_energies || b.atom_energies, a.atom_virials || b.atom_virials,
+                a.columns || b.columns};
     }
 };
 
@@ -44,10 +46,11 @@ struct Totals {
     /// Parts of `van_der_waals` and `coulomb`, at a * energy_group_count + b for groups a <= b. Others are zero.
     std::vector<SplitEnergy> group_pairs;
     std::vector<double> twice_kinetic_by_bath;
+    double external_energy = 0;  ///< Of a StepProgram.
     double coupling_energy = 0;  ///< What thermostat and barostat add to the total energy to make a conserved one.
 
     double potential_energy() const {
-        double sum = van_der_waals + coulomb;
+        double sum = van_der_waals + coulomb + external_energy;
         for (const SplitEnergy& energy : listed) {
             sum += energy.other + energy.coulomb;
         }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "model/system.h"
 
 namespace brisk {
+
+struct StepProgram;
 
 /// Moves a group at constant energy.
 struct VelocityVerlet {
@@ -37,6 +40,8 @@ struct Protocol {
     Barostat barostat;
     MomentumRemoval momentum_removal;
     std::optional<ListTolerance> list_tolerance;  ///< Without it no pair is ever missed.
+    /// Takes the place of the integrators, frozen groups and couplings, which must then be left out.
+    std::shared_ptr<const StepProgram> program;
 };
 
 }  // namespace brisk

@@ -16,6 +16,8 @@ struct State {
     std::vector<Vec3d> velocities;
     /// What thermostat and barostat remember, in the order that the plan gives. Empty stands for a fresh start.
     std::vector<double> coupling;
+    /// What a StepProgram keeps, column after column; its global variables are `coupling`. All are of full size.
+    std::vector<double> atom_columns, body_columns;
 };
 
 }  // namespace brisk

@@ -32,6 +32,12 @@ struct BackendStatistics {
     std::size_t device_bytes = 0;  ///< Zero on the CPU.
 };
 
+/// The size of the last force computation.
+struct PairWork {
+    double pairs_computed = 0;  ///< Each time that the kernel evaluated one, masked or not.
+    double list_bytes = 0;
+};
+
 /// Thrown by a back end at the step where an atom goes wrong. The engine turns it into the user's message.
 class AtomFault : public Error {
 public:
@@ -84,6 +90,8 @@ public:
     virtual std::vector<ListedPair> listed_pairs() = 0;
 
     virtual BackendStatistics statistics() const = 0;
+    /// May take as long as a list build.
+    virtual PairWork pair_work() { return {}; }
 };
 
 }  // namespace brisk

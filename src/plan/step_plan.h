@@ -8,6 +8,7 @@
 #include "model/state.h"
 #include "model/system.h"
 #include "physics/motion.h"
+#include "plan/pair_scheme.h"
 
 namespace brisk {
 
@@ -52,6 +53,7 @@ struct StepPlan {
     Protocol protocol;  ///< Without couplings if it has no integrators.
     /// The constant terms' part of each diagonal element of the virial, times the volume. The barostat needs it.
     double constant_virial_times_volume = 0;
+    PairScheme scheme;
 };
 
 /// Throws Error if the cut-off spans more periodic images than any back end could search.

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "model/operation.h"
+#include "model/step_program.h"
+
+namespace brisk {
+
+/// A pass as a list of operations, in which equal ones stand once and operands come first.
+struct Tape {
+    struct Instruction {
+        Operation operation;
+        std::array<std::uint32_t, 3> operands{};  ///< Places in `instructions`.
+        double value = 0;
+        Variable variable;
+    };
+    struct Result {
+        Variable target;
+        std::uint32_t place;
+    };
+
+    explicit Tape(const Pass& pass);
+
+    bool reads(Variable::Kind kind) const;
+    bool writes(Variable::Kind kind) const;
+
+    /// Leaves the value of each instruction in `values`. `read(variable)` gives a variable's.
+    template <class Real, class Read>
+    void evaluate(std::vector<Real>& values, const Read& read) const {
+        values.clear();
+        for (const Instruction& each : instructions) {
+            const auto& [a, b, c] = each.operands;
+            values.push_back(each.operation == Operation::constant ? uniform<Real>(each.value)
+                             : each.operation == Operation::variable
+                                 ? read(each.variable)
+                                 : operate(each.operation, values[a], values[b], values[c]));
+        }
+    }
+
+    Pass::Scope scope;
+    std::int64_t interval;
+    std::vector<Instruction> instructions;
+    std::vector<Result> assignments, sums;
+};
+
+}  // namespace brisk
