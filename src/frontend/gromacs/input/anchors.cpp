@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <utility>
 
 #include "frontend/gromacs/input/topology_rules.h"
 
@@ -23,26 +23,18 @@ Anchor following_box(const Vec3d& point, Box box, Pbc pbc) {
     return scaled_anchor(pbc == Pbc::no ? point : box.edge_multiples(point), pbc);
 }
 
-/// For each group of comm-grps, and last for the other atoms, the centre of mass of the restrained ones.
+/// For each group of comm-grps, and last for the other atoms, the centre of mass of the molecules that have
+/// restraints.
 std::vector<Vec3d> restrained_centres(const RunInput& input, const std::vector<Vec3d>& positions) {
     const Partition& groups = input.groups.centre_of_mass;
     std::vector<Vec3d> centres(groups.names.size() + 1);
     std::vector<double> masses(centres.size());
-    std::size_t first = 0;
-    for (const MoleculeBlock& block : input.topology.blocks) {
-        const MoleculeType& molecule = input.topology.molecule_types[block.type];
-        std::set<std::int32_t> restrained;
-        for (const Function function : {Function::position_restraint, Function::flat_bottom}) {
-            restrained.insert(molecule.interactions[function].atoms.begin(),
-                              molecule.interactions[function].atoms.end());
+    input.topology.for_each_molecule([&](const MoleculeType& molecule, std::size_t first) {
+        for (std::size_t index = 0; has_position_restraints(molecule) && index < molecule.atoms.size(); ++index) {
+            centres[groups[first + index]] += molecule.atoms[index].mass * positions[first + index];
+            masses[groups[first + index]] += molecule.atoms[index].mass;
         }
-        for (std::size_t copy = 0; copy < block.count; ++copy, first += molecule.atoms.size()) {
-            for (const std::int32_t atom : restrained) {
-                centres[groups[first + atom]] += molecule.atoms[atom].mass * positions[first + atom];
-                masses[groups[first + atom]] += molecule.atoms[atom].mass;
-            }
-        }
-    }
+    });
     for (std::size_t group = 0; group < centres.size(); ++group) {
         centres[group] = masses[group] > 0 ? (1 / masses[group]) * centres[group] : Vec3d{};
     }

@@ -92,7 +92,7 @@ void AtomTypes::read_pair(Words& line, PairTable& table) {
     const int a = take_type(line), b = take_type(line);
     const bool is_pair_type = &table == &pairs_;
     if (line.integer("the function", 1, is_pair_type || is_buckingham_ ? 2 : 1) == 2) {
-        return;  // Pairs of function 2 take their defaults from function 1.
+        return;  // Nothing is ever looked up under this function.
     }
     const PairValues values = take_pair_values(line);
     const auto [entry, is_new] = table.emplace(std::minmax(a, b), values);

@@ -85,6 +85,17 @@ private:
     std::vector<IndexGroup> groups_;
 };
 
+/// Makes one group, under the first name, of all but the rest.
+void merge_named_groups(Partition& partition, std::size_t named_count) {
+    for (std::uint8_t& group : partition.of_atom) {
+        group = group < named_count ? 0 : 1;
+    }
+    if (named_count > 1) {
+        partition.names.erase(partition.names.begin() + 1,
+                              partition.names.begin() + static_cast<std::ptrdiff_t>(named_count));
+    }
+}
+
 int frozen_directions(const RunInput& input, std::size_t atom) {
     const std::array<bool, 3>& frozen = input.parameters.freezedim[input.groups.freeze[atom]];
     return static_cast<int>(std::ranges::count(frozen, true));
@@ -169,7 +180,7 @@ void count_degrees_of_freedom(RunInput& input) {
             const double held = index + 1 == bodies.size()  ? 0
                                 : mode == CommMode::angular ? 6
                                                             : std::ranges::count(body.moves, true);
-            atoms += shared_atoms[group][index];
+            atoms += body.freedoms > 0 ? shared_atoms[group][index] : 0;
             kept += body.freedoms > held ? shared_atoms[group][index] * (1 - held / body.freedoms) : 0;
         }
         heated[group].degrees_of_freedom *= atoms > 0 ? kept / atoms : 0;
@@ -196,15 +207,13 @@ void assign_groups(RunInput& input, const Preparation& preparation, const std::s
     if (!is_sound) {
         return;
     }
-    for (std::uint8_t& group : groups.compressed_output.of_atom) {
-        group = group < preparation.compressed_x_grps.size() ? 0 : 1;
-    }
+    merge_named_groups(groups.compressed_output, preparation.compressed_x_grps.size());
     parameters.temperature_groups.resize(groups.temperature.names.size());
     parameters.freezedim.resize(groups.freeze.names.size());
+    count_degrees_of_freedom(input);
     if (parameters.comm_mode != CommMode::none) {
         spare_frozen_atoms(input, problems);
     }
-    count_degrees_of_freedom(input);
 }
 
 }  // namespace brisk::gromacs

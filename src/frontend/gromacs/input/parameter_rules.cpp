@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace brisk::gromacs {
 namespace {
@@ -34,6 +33,9 @@ int samples_needed(Barostat barostat) {
     return barostat == Barostat::parrinello_rahman || barostat == Barostat::mttk ? 20 : 5;
 }
 
+/// Left to itself, GROMACS samples the pressure more often than it must.
+int samples_chosen(Barostat barostat) { return samples_needed(barostat) == 20 ? 200 : 25; }
+
 double shortest_tau_t(const Parameters& p) {
     double shortest = std::numeric_limits<double>::infinity();
     for (const TemperatureGroup& group : p.temperature_groups) {
@@ -43,14 +45,8 @@ double shortest_tau_t(const Parameters& p) {
 }
 
 void derive_energy_intervals(Parameters& p, const KeyPlaces& places, Problems& problems) {
-    if (p.nstcalcenergy < 0) {
-        p.nstcalcenergy = usual_interval;
-        if (p.nstenergy > 0 && p.nstenergy < p.nstcalcenergy) {
-            p.nstcalcenergy = std::gcd(p.nstenergy, std::max(p.nstlist, 0));
-        }
-    } else if (p.nstenergy > 0) {
-        p.nstcalcenergy = std::min(p.nstcalcenergy, p.nstenergy);
-    }
+    p.nstcalcenergy = p.nstcalcenergy < 0 ? usual_interval : p.nstcalcenergy;
+    p.nstcalcenergy = p.nstenergy > 0 ? std::min(p.nstcalcenergy, p.nstenergy) : p.nstcalcenergy;
     if (p.nstcalcenergy > 0 && p.nstenergy > 0 && p.nstenergy % p.nstcalcenergy != 0) {
         const int most = std::numeric_limits<int>::max() / p.nstcalcenergy;
         p.nstenergy = std::min(p.nstenergy / p.nstcalcenergy + 1, most) * p.nstcalcenergy;
@@ -231,7 +227,10 @@ void derive_intervals(Parameters& parameters, const KeyPlaces& places, Problems&
         p.nsttcouple = coupling_interval(shortest_tau_t(p), p.dt, samples_needed(p.tcoupl));
     }
     if (p.pcoupl != Barostat::no && p.nstpcouple < 0) {
-        p.nstpcouple = coupling_interval(p.tau_p, p.dt, samples_needed(p.pcoupl));
+        p.nstpcouple = coupling_interval(p.tau_p, p.dt, samples_chosen(p.pcoupl));
+    }
+    if (p.verlet_buffer_tolerance < 0) {
+        p.verlet_buffer_pressure_tolerance = -1;
     }
     if (p.tcoupl != Thermostat::nose_hoover) {
         p.nh_chain_length = 0;

@@ -31,9 +31,14 @@ Preprocessor::Preprocessor(const std::string& path, const PreprocessorOptions& o
     : folders_(options.folders), problems_(problems) {
     for (const std::string& macro : options.macros) {
         const std::size_t equals = macro.find('=');
-        macros_[macro.substr(0, equals)] = equals == std::string::npos ? "" : macro.substr(equals + 1);
+        define(macro.substr(0, equals), equals == std::string::npos ? "" : macro.substr(equals + 1));
     }
     open(path);
+}
+
+void Preprocessor::define(const std::string& macro, const std::string& value) {
+    macros_[macro] = value;
+    initials_.set(static_cast<unsigned char>(macro[0]));
 }
 
 void Preprocessor::open(const std::string& path) { files_.push_back({LineReader(path, {.comment = ';'})}); }
@@ -72,6 +77,7 @@ Words* Preprocessor::next() {
 
 void Preprocessor::join_continued_lines(std::string& text) {
     LineReader& lines = files_.back().lines;
+    bool is_in_comment = text.find(';') != std::string::npos;
     while (text.ends_with('\\')) {
         text.back() = ' ';
         if (!lines.next_line()) {
@@ -81,10 +87,11 @@ void Preprocessor::join_continued_lines(std::string& text) {
             obey(without_comment(next));
             return;
         }
-        if (!without_comment(lines.line()).empty() && text.find(';') != std::string::npos) {
+        if (is_in_comment && !without_comment(lines.line()).empty()) {
             problems_.add(Severity::note, fmt::format("{}:{}", lines.name(), lines.line_number()),
                           "this line is part of a comment, because the comment above it ends in a backslash");
         }
+        is_in_comment |= lines.line().find(';') != std::string::npos;
         text += trimmed(lines.line());
     }
 }
@@ -103,7 +110,7 @@ void Preprocessor::obey(std::string_view directive) {
         include(trimmed(directive), line);
     } else if (name == "define") {
         const std::string macro(line.word("the macro's name"));
-        macros_[macro] = line.rest();
+        define(macro, line.rest());
     } else if (name == "undef") {
         macros_.erase(std::string(line.word("the macro's name")));
     } else if (name == "error") {
@@ -187,7 +194,7 @@ void Preprocessor::expand(std::string_view text, std::string& result) {
 }
 
 bool Preprocessor::expand_macro(std::string_view name, std::string& result) {
-    const auto macro = is_letter(name[0]) || name[0] == '_' ? macros_.find(name) : macros_.end();
+    const auto macro = initials_[static_cast<unsigned char>(name[0])] ? macros_.find(name) : macros_.end();
     if (macro == macros_.end() || macro->second.empty() || std::ranges::count(expanding_, name) > 0) {
         return false;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <deque>
 #include <functional>
 #include <map>
@@ -40,6 +41,7 @@ private:
         bool is_active() const;
     };
 
+    void define(const std::string& macro, const std::string& value);
     void open(const std::string& path);
     void close();
     void obey(std::string_view directive);
@@ -53,6 +55,7 @@ private:
     Problems& problems_;
     std::deque<File> files_;
     std::map<std::string, std::string, std::less<>> macros_;
+    std::bitset<256> initials_;  ///< Of the macros, to spare numbers a look-up.
     std::vector<std::string_view> expanding_;
     std::string joined_, expanded_;
 };

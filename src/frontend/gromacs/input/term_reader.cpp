@@ -89,6 +89,10 @@ void TermReader::read_term(const TermDirective& directive, Words& line, const Te
         }
     } else if (const std::optional<TermValues> values = default_values(term, scope)) {
         terms.add(term.atoms, *values);
+        if (term.function == Function::charged_pair) {
+            scope.target.object(Severity::note, line.location(),
+                                "as in GROMACS, a pair of function 2 without parameters has no Lennard-Jones term");
+        }
     } else if (line.done() && term.function >= Function::site_3) {
         add_open_site(term, line, scope.target);
     } else {
@@ -111,16 +115,13 @@ std::optional<TermValues> TermReader::default_values(const Term& term, const Ter
         const std::optional<std::size_t> grid = bonded_types_.find_cmap(term.bond_types, residues);
         return grid ? std::optional(TermValues{static_cast<double>(*grid)}) : std::nullopt;
     }
-    const bool is_pair = term.function == Function::pair || term.function == Function::charged_pair;
-    const std::optional<LennardJones> pair = is_pair ? atom_types_.pair(term.types[0], term.types[1]) : std::nullopt;
-    if (!pair) {
-        return std::nullopt;
+    if (term.function == Function::charged_pair) {
+        return TermValues{atom_types_.fudge_qq(), scope.locate(term.atoms[0]).second->charge,
+                          scope.locate(term.atoms[1]).second->charge};
     }
-    if (term.function == Function::pair) {
-        return TermValues{pair->c6, pair->c12};
-    }
-    return TermValues{atom_types_.fudge_qq(), scope.locate(term.atoms[0]).second->charge,
-                      scope.locate(term.atoms[1]).second->charge, pair->c6, pair->c12};
+    const std::optional<LennardJones> pair =
+        term.function == Function::pair ? atom_types_.pair(term.types[0], term.types[1]) : std::nullopt;
+    return pair ? std::optional(TermValues{pair->c6, pair->c12}) : std::nullopt;
 }
 
 TermValues TermReader::converted(const Term& term, TermValues values, const Words& line) const {

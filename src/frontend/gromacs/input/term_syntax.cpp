@@ -92,6 +92,22 @@ const TermDirective* find_directive(std::string_view name, std::string_view Term
     return nullptr;
 }
 
+/// Elastic networks from martinize have values such as 500*1.0, of which GROMACS reads only the first factor.
+double take_value(Words& line) {
+    const std::string_view word = line.peek();
+    const std::size_t star = word.find('*');
+    const std::optional<double> first =
+        star == std::string_view::npos ? std::nullopt : parse_real(word.substr(0, star));
+    if (!first) {
+        return line.real("each parameter");
+    }
+    line.word("a parameter");
+    if (parse_real(word.substr(star + 1)) != 1.0) {
+        line.fail("GROMACS would ignore what follows the *", "write the value that you mean as one number");
+    }
+    return *first;
+}
+
 }  // namespace
 
 const TermDirective* find_term_directive(std::string_view name) { return find_directive(name, &TermDirective::name); }
@@ -119,7 +135,7 @@ TermValues read_values(const TermSyntax& syntax, Words& line) {
             line.fail_at(line.position(),
                          fmt::format("\"{:.60}\" is neither a number nor a defined macro", line.peek()));
         }
-        const double value = line.real("each parameter");
+        const double value = take_value(line);
         if (count < syntax.value_count) {
             values[count] = value;
         }

@@ -85,6 +85,19 @@ void check_net_charge(const RunInput& input, const std::string& file, Problems& 
     }
 }
 
+bool is_constrained(const MoleculeType& molecule, std::span<const std::int32_t> bond) {
+    for (const Function function : {Function::constraint, Function::unbonded_constraint, Function::settle}) {
+        const Terms& terms = molecule.interactions[function];
+        for (std::size_t term = 0; term < terms.size(); ++term) {
+            if (std::ranges::count(terms.atoms_of(term), bond[0]) + std::ranges::count(terms.atoms_of(term), bond[1]) ==
+                2) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void check_time_step(const RunInput& input, Problems& problems) {
     constexpr int fewest_steps = 5;
     for (const MoleculeType& molecule : input.topology.molecule_types) {
@@ -93,7 +106,7 @@ void check_time_step(const RunInput& input, Problems& problems) {
             const auto atoms = bonds.atoms_of(bond);
             const double a = molecule.atoms[atoms[0]].mass, b = molecule.atoms[atoms[1]].mass;
             const double period = 2 * std::numbers::pi * std::sqrt(a * b / (a + b) / bonds.parameters_of(bond)[1]);
-            if (period > 0 && period < fewest_steps * input.parameters.dt) {
+            if (period > 0 && period < fewest_steps * input.parameters.dt && !is_constrained(molecule, atoms)) {
                 problems.add(Severity::warning, input.places.of("dt"),
                              fmt::format("the bond between atoms {} and {} of {} swings in {:.2g} ps, under {} time "
                                          "steps; shorten dt or set constraints",

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <limits>
 
@@ -22,7 +23,8 @@ enum class Part { force_field, molecule_types, system, intermolecular };
 class TopologyReader {
 public:
     TopologyReader(const std::string& path, const Preparation& preparation, Problems& problems)
-        : preparation_(preparation),
+        : path_(path),
+          preparation_(preparation),
           problems_(problems),
           source_(path, preparation.preprocessor, problems),
           atom_types_(problems),
@@ -62,7 +64,7 @@ public:
         topology.intermolecular = std::move(intermolecular_.interactions);
         remove_idle_terms(topology.intermolecular);
         repartition_masses(topology.molecule_types, preparation_.mass_repartition_factor, problems_);
-        keep_distinct_types(topology, [&](int a, int b) { return atom_types_.nonbonded(a, b); });
+        keep_distinct_types(topology, [&](int a, int b) { return combined(a, b); });
         return topology;
     }
 
@@ -270,12 +272,23 @@ private:
         return {intermolecular_, atom_count_, locate, has_leap_order};
     }
 
+    LennardJones combined(int a, int b) const {
+        const LennardJones pair = atom_types_.nonbonded(a, b);
+        if (!std::isfinite(pair.c6 + pair.c12)) {
+            throw InputError(
+                fmt::format("{}: the atom types {} and {} cannot be combined: a parameter is negative or too large",
+                            path_, atom_types_[a].name, atom_types_[b].name));
+        }
+        return pair;
+    }
+
     void report_held_problems(MoleculeDraft& draft) {
         for (const Problem& problem : std::exchange(draft.problems_if_used, {})) {
             problems_.add(problem.severity, problem.message);
         }
     }
 
+    std::string path_;
     const Preparation& preparation_;
     Problems& problems_;
     Preprocessor source_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -48,7 +49,7 @@ struct MoleculeBlock {
 struct LennardJones {
     double c6 = 0, c12 = 0;
 
-    bool operator==(const LennardJones&) const = default;
+    auto operator<=>(const LennardJones&) const = default;
 };
 
 /// Energies at size x size points, from -180 degrees up. The first dihedral's index is the slower one.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+
 #include <map>
 
 namespace brisk::gromacs {
@@ -75,13 +75,13 @@ void keep_distinct_types(Topology& topology, const std::function<LennardJones(in
         }
     }
     std::vector<int> distinct;
+    std::map<std::vector<LennardJones>, std::int32_t> rows;
     for (const int type : used) {
-        const auto twin = std::ranges::find_if(distinct, [&](int earlier) {
-            return std::ranges::all_of(
-                used, [&](int other) { return parameters(type, other) == parameters(earlier, other); });
-        });
-        new_types[type] = static_cast<std::int32_t>(twin - distinct.begin());
-        if (twin == distinct.end()) {
+        std::vector<LennardJones> row(used.size());
+        std::ranges::transform(used, row.begin(), [&](int other) { return parameters(type, other); });
+        const auto [twin, is_new] = rows.emplace(std::move(row), distinct.size());
+        new_types[type] = twin->second;
+        if (is_new) {
             distinct.push_back(type);
         }
     }
@@ -104,10 +104,6 @@ void check_topology(const Topology& topology, const std::string& file, Problems&
     }
     for (const MoleculeType& molecule : topology.molecule_types) {
         check_molecule(molecule, problems);
-    }
-    if (!std::ranges::all_of(topology.lennard_jones,
-                             [](const LennardJones& p) { return std::isfinite(p.c6 + p.c12); })) {
-        problems.add(Severity::error, file, "two atom types cannot be combined: a parameter is negative or too large");
     }
     for (const Terms& terms : topology.intermolecular) {
         const bool is_allowed = !is_chemical_bond(terms.function) && terms.function < Function::constraint &&

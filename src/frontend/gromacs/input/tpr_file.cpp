@@ -51,7 +51,7 @@ Header read_header(std::string_view bytes) {
     header.real_size = in.int32();
     header.version = static_cast<TprVersion>(in.int32());
     if (header.version < TprVersion::oldest || header.version > TprVersion::newest ||
-        in.int32() < first_packed_generation) {
+        in.int32() < first_packed_generation || program.starts_with(" 2020-beta")) {
         throw Error(
             fmt::format("this is a run input of version {}, from GROMACS{:.40}; Brisk reads versions {} to {}, from "
                         "GROMACS 2020 to 2026. Give it the text files instead, with -f, -c and -p",

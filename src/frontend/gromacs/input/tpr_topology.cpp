@@ -200,7 +200,11 @@ private:
             }
             const std::size_t size = info(*kind.function).atom_count;
             for (std::size_t taken = 0; taken < length; taken += 1 + size) {
-                const ParameterSet& set = sets_[stream_.index(sets_.size(), "a set of parameters")];
+                const std::int32_t index = stream_.int32();
+                // Connections that a module has added refer to no set.
+                const ParameterSet set = kind.layout.empty()
+                                             ? ParameterSet{&kind}
+                                             : sets_[TprStream::below(index, sets_.size(), "a set of parameters")];
                 if (set.kind != &kind || taken + 1 + size > length) {
                     TprStream::fail_damaged("a list of interactions does not fit its parameters");
                 }

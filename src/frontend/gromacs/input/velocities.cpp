@@ -45,14 +45,12 @@ public:
         }
     }
 
-    double next() {
-        constexpr std::uint64_t per_word = 64 / table_bits, per_block = 2 * per_word;
-        const std::uint64_t slot = drawn_ % per_block;
-        if (slot == 0) {
-            block_ = threefry(key_, {0, drawn_ / per_block});
-        }
+    /// A word of random bits serves four numbers, and is keyed by the atom that needs the first of them.
+    double next(std::uint64_t atom) {
+        constexpr std::uint64_t per_word = 64 / table_bits;
+        bits_ = drawn_ % per_word == 0 ? threefry(key_, {atom, 0})[0] : bits_ >> table_bits;
         ++drawn_;
-        return table_[(block_[slot / per_word] >> (slot % per_word * table_bits)) % table_size];
+        return table_[bits_ % table_size];
     }
 
 private:
@@ -68,8 +66,8 @@ private:
         return x;
     }
 
-    Block key_, block_{};
-    std::uint64_t drawn_ = 0;
+    Block key_;
+    std::uint64_t drawn_ = 0, bits_ = 0;
     std::vector<double> table_ = std::vector<double>(table_size);
 };
 
@@ -84,22 +82,22 @@ std::vector<Vec3d> draw_velocities(const Topology& topology, double temperature,
         topology.for_each_molecule([&](const MoleculeType& molecule, std::size_t first) {
             for (std::size_t index = 0; index < molecule.atoms.size(); ++index) {
                 if (molecule.atoms[index].mass > 0) {
-                    visit(molecule.atoms[index].mass, velocities[first + index]);
+                    visit(first + index, molecule.atoms[index].mass);
                 }
             }
         });
     };
-    for_each_massive_atom([&](double mass, Vec3d& velocity) {
-        const Vec3d drawn{normal.next(), normal.next(), normal.next()};
-        velocity = (1 / std::sqrt(mass)) * drawn;
+    for_each_massive_atom([&](std::size_t atom, double mass) {
+        const Vec3d drawn{normal.next(atom), normal.next(atom), normal.next(atom)};
+        velocities[atom] = (1 / std::sqrt(mass)) * drawn;
         squares += squared_length(drawn);
         components += 3;
-        momentum += mass * velocity;
+        momentum += mass * velocities[atom];
         total_mass += mass;
     });
     const double scale = std::sqrt(boltzmann * temperature * components / squares);
     const Vec3d drift = (1 / total_mass) * momentum;
-    for_each_massive_atom([&](double, Vec3d& velocity) { velocity = scale * (velocity - drift); });
+    for_each_massive_atom([&](std::size_t atom, double) { velocities[atom] = scale * (velocities[atom] - drift); });
     return velocities;
 }
 
