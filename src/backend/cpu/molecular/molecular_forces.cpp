@@ -33,6 +33,8 @@ MolecularForces<Real>::MolecularForces(const Kernels<Real>& kernels, Team& team,
       shares_(share_sites(team, system)),
       flexible_(kernels.listed, team, system, false),
       rigid_(kernels.listed, team, system, true),
+      // Constraints do not take up all of a force on an atom that is frozen along some axes only.
+      always_needs_rigid_(std::ranges::count(plan.protocol.frozen, plan.protocol.frozen[0]) < 3),
       forces_(system.atom_count() + 1),
       domains_(team.size()) {
     const std::optional<FixedLives> lives = choose_list_lives(system, state, plan);
@@ -69,7 +71,7 @@ void MolecularForces<Real>::follow(std::vector<Vec3d>& positions, double squared
 template <class Real>
 void MolecularForces<Real>::compute(const std::vector<Vec3d>& positions, std::int64_t step, Fields wanted) {
     computed_ = wanted;
-    has_rigid_ = wanted.needs_energy() || wanted.forces;
+    has_rigid_ = always_needs_rigid_ || wanted.needs_energy() || wanted.forces;
     for (PartForces<Real>& part : parts_) {
         part.compute_pairs(wanted, [&](int domain) {
             if (domain == 0) {
@@ -96,7 +98,7 @@ void MolecularForces<Real>::compute(const std::vector<Vec3d>& positions, std::in
         }
     });
     site_virials_.assign(wanted.atom_virials ? system_.atom_count() : 0, {});
-    team_.for_each_domain([&](int domain) { sum(domain, positions, has_rigid_); });
+    team_.for_each_domain([&](int domain) { sum(domain, positions, wanted.needs_energy() || wanted.forces); });
     times_.charge(&StepTimes::sums);
     for (const Domain& domain : domains_) {
         if (domain.non_finite_force != no_atom) {

@@ -63,6 +63,7 @@ private:
     std::vector<SiteShare> shares_;
     std::deque<PartForces<Real>> parts_;
     ListedForces<Real> flexible_, rigid_;
+    bool always_needs_rigid_;
 
     Fields computed_;
     bool has_rigid_ = false;
