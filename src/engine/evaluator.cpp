@@ -31,7 +31,6 @@ std::optional<Frame> Evaluator::try_evaluate(const State& state, Fields fields) 
 
 Frame Evaluator::compute(const State& state, Fields fields) {
     Backend& backend = choice_.backend;
-    // A back end that has thrown is in no state to build on.
     if (!std::exchange(can_reload_, false) || !backend.try_reload(state)) {
         backend.load(system_, state, plan_step(system_, state, {}), choice_.precision);
     }

@@ -29,7 +29,7 @@ private:
     const System& system_;
     BackendChoice choice_;
     ConstantTerms constant_terms_;
-    bool can_reload_ = true;
+    bool can_reload_ = false;  ///< Only an evaluation that ended well leaves something to build on.
 };
 
 }  // namespace brisk

@@ -25,27 +25,26 @@ Restrictions::Restrictions(const System& system, const Box& box, const std::arra
 template <class Constrain, class Rest>
 ConstraintOutcome Restrictions::alternate(Field& field, const Constrain& constrain, const Rest& rest) const {
     // Only constrained atoms that are frozen along one or two axes make a second round.
-    constexpr int most_rounds = 500;
-    constexpr double tolerance = 1e-12;
+    constexpr int most_rounds = 200;
+    constexpr double squared_tolerance = 1e-20;
     const auto freeze = [&] {
-        double largest_change = 0;
+        double squared_change = 0;
         for (const FrozenAxis& frozen : frozen_) {
             const double value = rest(frozen.atom)[frozen.axis];
-            const double old = std::exchange(field[frozen.atom][frozen.axis], value);
-            largest_change = std::max(largest_change, std::abs(old - value));
+            squared_change += square(std::exchange(field[frozen.atom][frozen.axis], value) - value);
         }
-        return largest_change;
+        return squared_change;
     };
     freeze();
     ConstraintOutcome outcome = constrain();
-    const double first_change = freeze();
-    double change = first_change;
-    for (int round = 1; round < most_rounds && change > tolerance * first_change && !outcome.failed_atom; ++round) {
+    double change = freeze();
+    const double goal = squared_tolerance * change;
+    for (int round = 1; round < most_rounds && change > goal && !outcome.failed_atom; ++round) {
         const ConstraintOutcome more = constrain();
         outcome = {outcome.virial + more.virial, more.failed_atom};
-        const double next_change = freeze();
-        if (next_change == std::exchange(change, next_change)) {
-            break;
+        const double earlier = std::exchange(change, freeze());
+        if (change >= earlier) {
+            break;  // Only rounding errors are left.
         }
     }
     return outcome;

@@ -40,7 +40,7 @@ double energy_drift(Simulation& simulation, Sample sample) {
 }
 
 TEST_P(EveryBackend, TolerantListsDoNotBiasThePressure) {
-    if (GetParam().kind == BackendKind::reference || spares_kernels()) {
+    if (!is_mixed() || spares_kernels()) {
         GTEST_SKIP();
     }
     Sample sample = warm_fluid({14, 14, 13});
@@ -62,7 +62,7 @@ TEST_P(EveryBackend, TolerantListsDoNotBiasThePressure) {
 }
 
 TEST_P(EveryBackend, TolerantListsKeepTheEnergyOfASlabAndOfCollidingDroplets) {
-    if (GetParam().kind == BackendKind::reference || spares_kernels()) {
+    if (!is_mixed() || spares_kernels()) {
         GTEST_SKIP();
     }
     Sample slab = warm_fluid({8, 8, 5});
