@@ -6,9 +6,9 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
-#include <numbers>
 
 #include "base/text.h"
+#include "frontend/gromacs/units.h"
 
 namespace brisk::gromacs {
 namespace {
@@ -151,7 +151,7 @@ Box read_crystal(LineReader& lines) {
     const auto length = [&] { return nm_per_angstrom * line.non_negative("each edge of the cell"); };
     const auto cosine = [&] {
         const double degrees = line.real("each angle of the cell");
-        return degrees == 90 ? 0 : std::cos(degrees * std::numbers::pi / 180);
+        return degrees == 90 ? 0 : std::cos(degrees * degree);
     };
     const double a = length(), b = length(), c = length(), cos_bc = cosine(), cos_ac = cosine(), cos_ab = cosine();
     const double sin_ab = std::sqrt(1 - cos_ab * cos_ab);

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 #include <map>
-#include <numbers>
 
 #include "frontend/gromacs/input/sites.h"
+#include "frontend/gromacs/units.h"
 
 namespace brisk::gromacs {
 namespace {
@@ -81,7 +81,7 @@ void constrain_angles(MoleculeType& molecule, const Terms& bonds, Constrained co
             return false;
         }
         const double a = first->second, b = second->second;
-        const double length = std::sqrt(a * a + b * b - 2 * a * b * std::cos(values[0] * std::numbers::pi / 180));
+        const double length = std::sqrt(a * a + b * b - 2 * a * b * std::cos(values[0] * degree));
         molecule.interactions[Function::constraint].add(std::array{atoms[0], atoms[2]}, std::array{length});
         return true;
     };

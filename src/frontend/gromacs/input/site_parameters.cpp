@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "frontend/gromacs/input/sites.h"
+#include "frontend/gromacs/units.h"
 
 namespace brisk::gromacs {
 namespace {
@@ -45,7 +46,7 @@ public:
         if (found == angles_.end()) {
             throw Error(fmt::format("there is no angle between atoms {}, {} and {}", a + 1, centre + 1, b + 1));
         }
-        return found->second * std::numbers::pi / 180;
+        return found->second * degree;
     }
 
 private:

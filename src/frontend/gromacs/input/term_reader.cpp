@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "frontend/gromacs/input/parameters.h"
+#include "frontend/gromacs/units.h"
 
 namespace brisk::gromacs {
 namespace {
@@ -137,7 +137,7 @@ TermValues TermReader::converted(const Term& term, TermValues values, const Word
         const double f1 = values[0], f2 = values[1], f3 = values[2], f4 = values[3];
         return {f2 + (f1 + f3) / 2, (3 * f3 - f1) / 2, 4 * f4 - f2, -2 * f3, -4 * f4, 0};
     } else if (term.function == Function::site_3fad) {
-        const double angle = values[0] * std::numbers::pi / 180;
+        const double angle = values[0] * degree;
         return {values[1] * std::cos(angle), values[1] * std::sin(angle)};
     } else if (term.function == Function::cmap) {
         if (!is_whole(values[0], 1, static_cast<double>(bonded_types_.cmap_grids().size()))) {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <numbers>
 
 #include "frontend/gromacs/input/topology_rules.h"
 #include "frontend/gromacs/input/tpr_parts.h"
+#include "frontend/gromacs/units.h"
 
 namespace brisk::gromacs {
 namespace {
@@ -157,7 +157,7 @@ private:
         if (function == Function::g96_bond) {
             first = std::sqrt(std::abs(first));
         } else if (function == Function::g96_angle) {
-            first = std::acos(std::clamp(first, -1.0, 1.0)) * 180 / std::numbers::pi;
+            first = std::acos(std::clamp(first, -1.0, 1.0)) / degree;
         } else if (function == Function::linear_angle) {
             std::swap(first, set.values[1]);
         } else if (function == Function::flat_bottom) {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "frontend/gromacs/units.h"
+
 namespace brisk::gromacs {
 namespace {
-
-constexpr double boltzmann = 0.00831446261815324;
 
 using Block = std::array<std::uint64_t, 2>;
 
