@@ -34,8 +34,9 @@ brisk_test(backend/gpu brisk_gpu brisk_trace test_support)
 find_package(rapidcheck REQUIRED)
 brisk_test(base brisk_base rapidcheck)
 brisk_test(io brisk_io rapidcheck)
-brisk_test(frontend brisk_lammps rapidcheck)
-target_compile_definitions(test_frontend PRIVATE BRISK_DOCS="${PROJECT_SOURCE_DIR}/docs")
+brisk_test(frontend brisk_gromacs brisk_lammps rapidcheck)
+target_compile_definitions(test_frontend PRIVATE BRISK_DOCS="${PROJECT_SOURCE_DIR}/docs"
+                           BRISK_ZOO="${CMAKE_CURRENT_SOURCE_DIR}/frontend/gromacs/zoo")
 set_tests_properties(base io frontend PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
