@@ -20,6 +20,10 @@ public:
 
     /// Called on the output thread, in order of steps and then of observers. An exception ends the run.
     virtual void observe(const Frame& frame) = 0;
+
+    /// Whether the run must wait for each `observe`, and then ask `ends_run`.
+    virtual bool may_end_run() const { return false; }
+    virtual bool ends_run() const { return false; }
 };
 
 }  // namespace brisk

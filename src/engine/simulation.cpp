@@ -16,7 +16,8 @@ namespace brisk {
 namespace {
 
 constexpr double seconds_between_progress_calls = 0.2;
-constexpr Fields last_frame_fields{.totals = true, .positions = true, .velocities = true, .forces = true};
+constexpr Fields last_frame_fields{
+    .totals = true, .positions = true, .velocities = true, .forces = true, .columns = true};
 
 /// A step at which the back end hands control back.
 struct Stop {
@@ -112,6 +113,7 @@ private:
             }
             if (wanted == stop.step) {
                 stop.fields = stop.fields | observer->fields();
+                stop.fields.totals |= observer->may_end_run();
                 stop.observers.push_back(observer);
             }
         }
@@ -128,6 +130,10 @@ private:
         }
         if (!stop.observers.empty()) {
             output_.submit(snapshot(stop.fields), stop.observers);
+            if (std::ranges::any_of(stop.observers, &Observer::may_end_run)) {
+                output_.drain();
+                last_step_ = std::ranges::any_of(stop.observers, &Observer::ends_run) ? stop.step : last_step_;
+            }
             output_seconds_ += clock.lap();
         }
     }

@@ -32,6 +32,10 @@ Expression Expression::make(Operation operation, const Expression& a, const Expr
     return Expression(std::make_shared<const Node>(Node{operation, 0, {}, {a.node_, b.node_, b.node_}}));
 }
 
+Expression Expression::apply(Operation operation, const Expression& a, const Expression& b, const Expression& c) {
+    return operation == Operation::choose ? select(a, b, c) : make(operation, a, b);
+}
+
 Expression select(const Expression& condition, const Expression& if_true, const Expression& if_false) {
     if (const std::optional<double> known = condition.constant()) {
         return *known != 0 ? if_true : if_false;

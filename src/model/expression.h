@@ -84,6 +84,10 @@ public:
 
     const Node& node() const { return *node_; }
     std::optional<double> constant() const;
+    bool is(const Expression& other) const { return node_ == other.node_; }
+
+    /// Any operation but `constant` and `variable`. It ignores surplus operands.
+    static Expression apply(Operation operation, const Expression& a, const Expression& b, const Expression& c);
 
     friend Expression operator+(const Expression& a, const Expression& b) { return make(Operation::add, a, b); }
     friend Expression operator-(const Expression& a, const Expression& b) { return make(Operation::subtract, a, b); }

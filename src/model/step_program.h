@@ -21,7 +21,8 @@ struct Pass {
     /// To variables of the pass's own scope. It reads those, and those of wider scopes.
     std::vector<Assignment> assignments;
     /// Each sets a global variable, or from atoms also a body's column, to the sum of the values. No pass of this scope
-    /// may read or sum the target again before one of the target's scope has run.
+    /// may read or sum the target again before one of the target's scope has run. But a global sum that no pass reads
+    /// is a report, which a pass of interval one need only take at the last step of an `advance` and in `evaluate`.
     std::vector<Assignment> sums;
     std::int64_t interval = 1;  ///< It runs at the steps that are multiples of this.
 };

@@ -7,10 +7,10 @@
 
 #include "base/stopwatch.h"
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/output/dump.h"
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/pair/pair_settings.h"
-#include "frontend/lammps/run/fix.h"
 #include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"

@@ -20,6 +20,9 @@ enum RandomStream {
     stream_velocities,  ///< The index is an atom's place in the System.
     stream_friction,    ///< The same. An atom's noise is the first three of its normal numbers.
     stream_coupling,    ///< For thermostat and barostat, which choose the indices.
+    /// Noise variable k of a step program is number k % 4 of the draw from stream `stream_program + k / 4`. The index
+    /// is the atom's place in the System, the body's number, or zero, by the scope of the pass.
+    stream_program,
 };
 
 struct RandomBits {

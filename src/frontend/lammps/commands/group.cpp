@@ -6,9 +6,9 @@
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/selection.h"
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/operators.h"
 #include "frontend/lammps/output/dump.h"
-#include "frontend/lammps/run/fix.h"
 #include "frontend/lammps/script/console.h"
 
 namespace brisk::lammps {
@@ -123,7 +123,7 @@ constexpr GroupStyle group_styles[] = {
 };
 
 bool is_in_use(const Job& job, Groups group) {
-    return std::ranges::any_of(job.fixes, [&](const Fix& fix) { return fix.group == group; }) ||
+    return std::ranges::any_of(job.fixes, [&](const auto& fix) { return fix->group == group; }) ||
            std::ranges::any_of(job.computes, [&](const Compute& compute) { return compute.group == group; }) ||
            std::ranges::any_of(job.dumps, [&](const auto& dump) { return dump->group == group; });
 }

@@ -2,6 +2,7 @@
 
 #include "frontend/lammps/compute/compute.h"
 #include "frontend/lammps/compute/tensor_components.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
@@ -30,11 +31,12 @@ void require_group_all(const Words& words, const Compute& compute) {
 
 }  // namespace
 
-ComputeOutputs temperature_outputs(const Scope& /*scope*/, const Compute& compute) {
+ComputeOutputs temperature_outputs(const Scope& scope, const Compute& compute) {
     const Groups group = compute.group;
-    const auto dof = [group, removed = compute.removed_dof](const Snapshot& now) {
+    const auto dof = [group, removed = compute.removed_dof,
+                      held = scope.job.fixes.removed_dof(scope.job.world, group)](const Snapshot& now) {
         const double dimension = now.domain.dimension;
-        return dimension * static_cast<double>(now.world.atoms.count(group)) - removed.value_or(dimension);
+        return dimension * static_cast<double>(now.world.atoms.count(group)) - removed.value_or(dimension) - held;
     };
     ComputeOutputs outputs{.degrees_of_freedom = scalar_quantity(need::nothing, dof)};
     outputs.scalar = scalar_quantity(kinetic_needs(group), [group, dof](const Snapshot& now) {

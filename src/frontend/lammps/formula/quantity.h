@@ -20,6 +20,7 @@ constexpr Needs velocities = 16;
 constexpr Needs forces = 32;
 constexpr Needs atom_energies = 64;
 constexpr Needs atom_virials = 128;
+constexpr Needs columns = 256;  ///< What fixes keep for each atom or body.
 }  // namespace need
 
 enum class Shape { scalar, vector, per_atom };

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/script/variables.h"
@@ -29,8 +30,14 @@ Quantity pick(const Scope& scope, std::string_view name, std::vector<Quantity>& 
     return std::move(parts[checked_index(position, parts.size(), name)]);
 }
 
+/// Of c_name or f_name.
+ComputeOutputs outputs_of(const Scope& scope, std::string_view name) {
+    return name[0] == 'f' || name[0] == 'F' ? compile_fix(scope, name.substr(2))
+                                            : compile_compute(scope, name.substr(2));
+}
+
 Quantity compute_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
-    ComputeOutputs outputs = compile_compute(scope, name.substr(2));
+    ComputeOutputs outputs = outputs_of(scope, name);
     if (indices.empty()) {
         if (!outputs.components.empty() && (scope.shape == Shape::vector || !outputs.scalar)) {
             return vector_quantity(std::move(outputs.components));
@@ -113,28 +120,22 @@ Quantity variable_reference(const Scope& scope, std::string_view name, std::span
 
 std::size_t element_count(Job& job, std::string_view name) {
     if (name[0] != 'v') {
-        const ComputeOutputs outputs = compile_compute({job}, name.substr(2));
+        const ComputeOutputs outputs = outputs_of({job}, name);
         return outputs.components.size() + outputs.columns.size();
     }
     const Quantity vector = compile_formula({job, Shape::vector}, name);
     return vector.evaluate(snapshot_now(job, vector.needs)).size;
 }
 
-[[noreturn]] void refuse_fix_output(std::string_view name) {
-    throw Error(fmt::format("{}: none of Brisk's fixes has an output value", name));
-}
-
 }  // namespace
 
 bool is_reference(std::string_view word) {
-    // A capital C marks the value of one atom.
-    return word.starts_with("c_") || word.starts_with("C_") || word.starts_with("v_") || word.starts_with("f_");
+    // A capital letter marks the value of one atom.
+    return word.starts_with("c_") || word.starts_with("C_") || word.starts_with("v_") || word.starts_with("f_") ||
+           word.starts_with("F_");
 }
 
 Quantity compile_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
-    if (name[0] == 'f') {
-        refuse_fix_output(name);
-    }
     return name[0] == 'v' ? variable_reference(scope, name, indices) : compute_reference(scope, name, indices);
 }
 
@@ -159,7 +160,7 @@ std::vector<std::string> take_references(Job& job, Words& words) {
     const std::string_view word = words.word("a value");
     const std::string_view name = word.substr(0, word.find('['));
     if (name[0] == 'f') {
-        refuse_fix_output(name);
+        job.fixes.at(name.substr(2));
     } else if (name[0] != 'v') {
         job.computes.at(name.substr(2));
     } else {

@@ -6,10 +6,10 @@
 
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/function.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/dump.h"
-#include "frontend/lammps/run/fix.h"
 #include "frontend/lammps/script/variables.h"
 
 namespace brisk::lammps {

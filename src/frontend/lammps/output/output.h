@@ -24,6 +24,15 @@ public:
     /// Called on the output thread.
     virtual void write(const Snapshot& now) = 0;
     virtual void end() {}
+
+    // For work on the host that changes the system, or ends the run.
+
+    /// Whether the run must wait for each `write`, and then ask `wants_pause`.
+    virtual bool may_pause() const { return false; }
+    virtual bool wants_pause() const { return false; }
+    /// Follows the outputs of a step at which it wanted a pause. The world is as between two runs, and may be changed.
+    /// Afterwards `wants_pause` must be false. To end the run, set the runner's `window.last_step` to this step.
+    virtual void pause() {}
 };
 
 /// A file's name with the step in place of its first *, if it has one.

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/output/dump.h"
 #include "frontend/lammps/output/thermo.h"
-#include "frontend/lammps/run/fix.h"
 #include "frontend/lammps/run/lost_atoms.h"
 #include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
@@ -19,18 +19,23 @@ namespace {
 /// Where atoms may leave the box for good, a run stops this often to take them out.
 constexpr std::int64_t steps_between_removals = 100;
 
-Protocol make_protocol(Job& job) {
-    Protocol protocol{.time_step = job.world.clock.time_step};
-    for (const Fix& fix : job.fixes) {
-        fix.prepare(job.world, protocol);
+void prepare_fixes(Job& job, bool takes_steps) {
+    std::vector<Groups> moved;
+    for (const std::shared_ptr<Fix>& fix : job.fixes) {
+        fix->prepare(job);
+        if (fix->moves_atoms) {
+            moved.push_back(fix->group);
+        }
     }
     const auto is_moved_twice = [&](Groups groups) {
-        return std::ranges::count_if(protocol.integrators, [&](auto mover) { return (mover.atoms & groups) != 0; }) > 1;
+        return std::ranges::count_if(moved, [&](Groups group) { return (group & groups) != 0; }) > 1;
     };
-    if (protocol.integrators.size() > 1 && std::ranges::any_of(job.world.atoms.groups, is_moved_twice)) {
+    if (moved.size() > 1 && std::ranges::any_of(job.world.atoms.groups, is_moved_twice)) {
         job.console.warn("some atoms are moved by more than one integrator");
     }
-    return protocol;
+    if (moved.empty() && takes_steps) {
+        job.console.warn("no fix moves the atoms; add one, such as: fix 1 all nve");
+    }
 }
 
 /// One table of thermo lines, from its heading to its summary.
@@ -41,21 +46,19 @@ public:
     void execute(bool summarizes) {
         world_.settle_atoms();
         remove_lost(0);
-        Protocol protocol = make_protocol(job_);
-        const std::int64_t steps = window_.last_step - window_.first_step;
-        if (protocol.integrators.empty() && steps > 0) {
-            job_.console.warn("no fix moves the atoms; add one, such as: fix 1 all nve");
-        }
+        prepare_fixes(job_, window_.last_step > window_.first_step);
         make_outputs();
 
         window_.is_running = true;
         RunReport report;
         std::int64_t first_output_step = window_.first_step;
         do {
-            protocol.steps =
-                std::min(window_.last_step - world_.clock.step, removes_lost() ? steps_between_removals : steps);
-            accumulate(report, job_.runner.advance(job_, protocol, outputs_, first_output_step, listener()));
+            const std::int64_t left = window_.last_step - world_.clock.step;
+            const std::int64_t piece = removes_lost() ? std::min(left, steps_between_removals) : left;
+            accumulate(report, job_.runner.advance(job_, piece, outputs_, first_output_step, listener()));
             first_output_step = world_.clock.step + 1;
+            window_.is_resumed = true;
+            pause();
             remove_lost(world_.skin / 2);
         } while (world_.clock.step < window_.last_step);
         window_.final_seconds = report.loop_seconds;
@@ -64,6 +67,10 @@ public:
         for (const std::unique_ptr<Output>& output : outputs_) {
             output->end();
         }
+        for (const std::shared_ptr<Fix>& fix : job_.fixes) {
+            fix->finish(job_);
+        }
+        const std::int64_t steps = window_.last_step - window_.first_step;
         job_.console.write(loop_time_line(world_, steps, report) +
                            (summarizes ? performance_summary(world_, steps, report) : ""));
         job_.console.flush();
@@ -71,6 +78,11 @@ public:
 
 private:
     void make_outputs() {
+        for (const std::shared_ptr<Fix>& fix : job_.fixes) {
+            if (std::unique_ptr<Output> output = fix->make_output(job_)) {
+                outputs_.push_back(std::move(output));
+            }
+        }
         for (const std::shared_ptr<Dump>& dump : job_.dumps) {
             if (dump->style->heading != nullptr) {
                 outputs_.push_back(make_dump_output(job_, *dump));
@@ -79,10 +91,27 @@ private:
         outputs_.push_back(make_thermo_output(job_));
     }
 
+    void pause() {
+        if (std::ranges::none_of(outputs_, &Output::wants_pause)) {
+            return;
+        }
+        const std::int64_t step = world_.clock.step;
+        Output& thermo = *outputs_.back();
+        const bool has_line = thermo.next_step(step) == step;
+        for (const std::unique_ptr<Output>& output : outputs_) {
+            if (output->wants_pause()) {
+                output->pause();
+            }
+        }
+        if (window_.last_step == step && !has_line) {
+            thermo.write(snapshot_now(job_, thermo.needs()));
+        }
+    }
+
     RunListener listener() {
         const std::int64_t done_before = world_.clock.step - window_.first_step;
         const auto started = [this, done_before](const std::string& choice) {
-            if (done_before > 0) {
+            if (window_.is_resumed) {
                 return show_progress(done_before);
             }
             job_.console.write(fmt::format(

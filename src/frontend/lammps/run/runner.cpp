@@ -4,6 +4,8 @@
 #include <deque>
 
 #include "engine/simulation.h"
+#include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/pair/pair_settings.h"
 #include "frontend/lammps/run/special_pairs.h"
 
@@ -19,7 +21,8 @@ Fields fields_for(Needs needs, const Domain& domain) {
             .velocities = wants(need::velocities),
             .forces = wants(need::forces),
             .atom_energies = wants(need::atom_energies),
-            .atom_virials = wants(need::atom_virials)};
+            .atom_virials = wants(need::atom_virials),
+            .columns = wants(need::columns)};
 }
 
 class OutputObserver : public Observer {
@@ -39,9 +42,13 @@ public:
     void observe(const Frame& frame) override {
         const State& state = frame.state;
         Snapshot now{world_, run_, frame, state.step, world_.domain, state.positions, state.images, state.velocities};
+        now.domain.follow(state.box);
         now.domain.shrink_wrap(now.positions);
         output_.write(now);
     }
+
+    bool may_end_run() const override { return output_.may_pause(); }
+    bool ends_run() const override { return output_.wants_pause(); }
 
 private:
     Output& output_;
@@ -108,9 +115,13 @@ void Runner::translate(Job& job) {
     }
     system.special_pairs = find_special_pairs(world);
     job.pair.build(world, system);
+    system.constraints.clear();
+    for (const std::shared_ptr<Fix>& fix : job.fixes) {
+        fix->add_to(world, system);
+    }
 }
 
-RunReport Runner::advance(Job& job, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
+RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::unique_ptr<Output>> outputs,
                           std::int64_t first_output_step, const RunListener& listener) {
     World& world = job.world;
     translate(job);
@@ -121,8 +132,19 @@ RunReport Runner::advance(Job& job, const Protocol& protocol, std::span<const st
     for (const std::unique_ptr<Output>& output : outputs) {
         pointers.push_back(&observers.emplace_back(*output, world, window, first_output_step));
     }
-    RunReport report = simulation_->run(*system_, LentState(world).state(), protocol, pointers, listener);
-    world.clock.step += protocol.steps;
+    Program program(job, *system_, Program::Purpose::dynamics);
+    Protocol protocol = program.protocol();
+    protocol.steps = steps;
+    RunReport report;
+    {
+        LentState lent(world);
+        State& state = lent.state();
+        program.lend_memory(state);
+        report = simulation_->run(*system_, state, protocol, pointers, listener);
+        program.take_memory_back(state);
+        world.clock.step = state.step;
+        world.domain.follow(state.box);
+    }
     world.domain.shrink_wrap(world.atoms.positions);
     last_run_ = {std::move(report.last_frame), world.atoms.revision};
     return report;

@@ -10,7 +10,6 @@
 
 namespace brisk {
 class Simulation;
-struct Protocol;
 struct RunListener;
 struct RunReport;
 struct System;
@@ -24,8 +23,9 @@ public:
     explicit Runner(const EngineOptions& options);
     ~Runner();
 
-    /// Takes the protocol's steps. Outputs get no snapshot before `first_output_step`.
-    RunReport advance(Job& job, const Protocol& protocol, std::span<const std::unique_ptr<Output>> outputs,
+    /// Takes that many steps, or fewer if an output asks for a pause. Outputs get no snapshot before
+    /// `first_output_step`.
+    RunReport advance(Job& job, std::int64_t steps, std::span<const std::unique_ptr<Output>> outputs,
                       std::int64_t first_output_step, const RunListener& listener);
 
     Snapshot between_runs(Job& job, Needs needs);

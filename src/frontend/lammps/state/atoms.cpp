@@ -61,6 +61,11 @@ void Atoms::complete_new_atoms() {
     velocities.resize(new_size);
     molecules.resize(style.is_molecular() ? new_size : 0);
     charges.resize(style.has_charges ? new_size : 0);
+    for (const auto& column : columns) {
+        if (const auto values = column.lock()) {
+            values->resize(new_size);
+        }
+    }
     ++revision;
 }
 
@@ -73,6 +78,11 @@ void Atoms::select(std::span<const std::uint32_t> indices) {
     gather(velocities, indices);
     gather(molecules, indices);
     gather(charges, indices);
+    for (const auto& column : columns) {
+        if (const auto values = column.lock()) {
+            gather(*values, indices);
+        }
+    }
     ++revision;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -43,6 +44,8 @@ struct Atoms {
     std::vector<Vec3d> velocities;
     std::vector<std::int64_t> molecules;
     std::vector<double> charges;
+    /// Values that others keep for each atom. They follow the atoms, and a new atom gets zero.
+    std::vector<std::weak_ptr<std::vector<double>>> columns;
     /// Counts changes in the number or order of atoms.
     std::int64_t revision = 0;
 

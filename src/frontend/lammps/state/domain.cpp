@@ -40,6 +40,19 @@ Box Domain::box() const {
     return {lo, hi - lo, xy, xz, yz, {is_periodic(0), is_periodic(1), is_periodic(2) && dimension == 3}};
 }
 
+void Domain::follow(const Box& changed) {
+    for (int axis = 0; axis < 3; ++axis) {
+        // The sum would not always give back the same bits.
+        if (changed.origin[axis] != lo[axis] || changed.lengths[axis] != hi[axis] - lo[axis]) {
+            lo[axis] = changed.origin[axis];
+            hi[axis] = lo[axis] + changed.lengths[axis];
+        }
+    }
+    xy = changed.xy;
+    xz = changed.xz;
+    yz = changed.yz;
+}
+
 double Domain::volume() const { return (hi.x - lo.x) * (hi.y - lo.y) * (dimension == 3 ? hi.z - lo.z : 1); }
 
 Bounds Domain::bounds() const {

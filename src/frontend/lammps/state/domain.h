@@ -44,6 +44,8 @@ struct Domain {
     bool shrinks() const { return has_face(Face::shrinking) || has_face(Face::shrinking_to_minimum); }
 
     Box box() const;
+    /// Takes over a box that a run has changed.
+    void follow(const Box& changed);
     /// An area in 2D.
     double volume() const;
     /// The smallest block around the box.

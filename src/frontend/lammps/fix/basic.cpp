@@ -1,0 +1,97 @@
+// The fixes nve, enforce2d and viscous.
+
+#include <algorithm>
+
+#include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/fix/program.h"
+#include "frontend/lammps/state/world.h"
+
+namespace brisk::lammps {
+namespace {
+
+class Nve : public Fix {
+public:
+    explicit Nve(const FixName& name) : Fix(name) { moves_atoms = true; }
+
+    void initial_integrate(Program& program) override {
+        const AtomView atoms = program.atoms(group);
+        atoms.kick(program.time_step() / 2);
+        atoms.drift(program.time_step());
+    }
+
+    void final_integrate(Program& program) override { program.atoms(group).kick(program.time_step() / 2); }
+
+    bool add_plainly(const World& /*world*/, Protocol& protocol) const override {
+        protocol.integrators.push_back({group});
+        return true;
+    }
+};
+
+class Enforce2d : public Fix {
+public:
+    Enforce2d(const FixName& name, const World& world, const Words& words) : Fix(name) {
+        if (world.domain.dimension != 2) {
+            words.fail("this style needs dimension 2");
+        }
+    }
+
+    void prepare(Job& job) override {
+        Atoms& atoms = job.world.atoms;
+        for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
+            if (atoms.in(atom, group)) {
+                atoms.velocities[atom].z = 0;
+            }
+        }
+    }
+
+    void post_force(Program& program) override {
+        const AtomView atoms = program.atoms(group);
+        const auto flat = [](const Vector& vector) { return Vector{vector.x, vector.y, 0.0}; };
+        atoms.set_velocity(flat(atoms.velocity()));
+        atoms.set_force(flat(atoms.force()));
+    }
+
+    /// Atoms that all lie at rest in one plane feel no force out of it.
+    bool add_plainly(const World& world, Protocol& /*protocol*/) const override {
+        const Atoms& atoms = world.atoms;
+        return std::ranges::all_of(atoms.positions, [&](const Vec3d& at) { return at.z == atoms.positions[0].z; }) &&
+               std::ranges::all_of(atoms.velocities, [](const Vec3d& velocity) { return velocity.z == 0; });
+    }
+};
+
+class Viscous : public Fix {
+public:
+    Viscous(const FixName& name, const World& world, Words& words) : Fix(name) {
+        const double damping = words.real("the damping coefficient");
+        dampings_.assign(world.type_count(), damping);
+        while (!words.done()) {
+            words.choice("keyword", {"scale"});
+            const std::int64_t type = words.integer("the atom type", 1, world.type_count());
+            dampings_[type - 1] = damping * words.real("the ratio");
+        }
+    }
+
+    void post_force(Program& program) override {
+        const AtomView atoms = program.atoms(group);
+        atoms.add_force(-atoms.by_type(dampings_) * atoms.velocity());
+    }
+
+private:
+    std::vector<double> dampings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Fix> fix_nve(const FixName& name, Job& /*job*/, Words& /*words*/) {
+    return std::make_unique<Nve>(name);
+}
+
+std::unique_ptr<Fix> fix_enforce2d(const FixName& name, Job& job, Words& words) {
+    return std::make_unique<Enforce2d>(name, job.world, words);
+}
+
+std::unique_ptr<Fix> fix_viscous(const FixName& name, Job& job, Words& words) {
+    return std::make_unique<Viscous>(name, job.world, words);
+}
+
+}  // namespace brisk::lammps

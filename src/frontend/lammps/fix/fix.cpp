@@ -1,0 +1,29 @@
+#include "frontend/lammps/fix/fix.h"
+
+#include <fmt/core.h>
+
+#include "frontend/lammps/output/output.h"
+
+namespace brisk::lammps {
+
+std::unique_ptr<Output> Fix::make_output(Job& /*job*/) { return nullptr; }
+
+double Fixes::removed_dof(const World& world, Groups of) const {
+    double removed = 0;
+    for (const std::shared_ptr<Fix>& fix : *this) {
+        removed += fix->removed_dof(world, of);
+    }
+    return removed;
+}
+
+ComputeOutputs compile_fix(const Scope& scope, std::string_view id) {
+    const Fix& fix = *scope.job.fixes.at(id);
+    const std::string reference = "f_" + std::string(id);
+    ComputeOutputs outputs = fix.outputs(scope.inside(reference, Shape::scalar));
+    if (!outputs.scalar && !outputs.per_atom && outputs.components.empty() && outputs.columns.empty()) {
+        throw Error(fmt::format("{}: this fix {} has no output value", reference, fix.style));
+    }
+    return outputs;
+}
+
+}  // namespace brisk::lammps

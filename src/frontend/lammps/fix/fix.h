@@ -1,0 +1,98 @@
+#pragma once
+
+// To add a fix: derive from Fix, take the style's words in the constructor, override the moments at which it acts (see
+// program.h for what to write in them), define a function of the type FixStyle, and add a line to styles.cpp.
+// basic.cpp has three short ones.
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/job.h"
+#include "frontend/lammps/state/atoms.h"
+#include "frontend/lammps/state/named.h"
+
+namespace brisk {
+struct Protocol;
+struct System;
+}  // namespace brisk
+
+namespace brisk::lammps {
+
+class Output;
+class Program;
+
+/// The words of a fix command before those of its style.
+struct FixName {
+    std::string id;
+    Groups group;
+    std::string_view style;
+};
+
+class Fix : public FixName {
+public:
+    /// Whether something of the fix counts in the system's total. fix_modify changes `no` and `yes`.
+    enum class Counts { never, no, yes };
+
+    explicit Fix(const FixName& name) : FixName(name) {}
+    virtual ~Fix() = default;
+
+    /// Once before each run or minimisation, when the atoms are wrapped and the runner's window is set.
+    virtual void prepare(Job& /*job*/) {}
+    /// Adds its constraints.
+    virtual void add_to(const World& /*world*/, System& /*system*/) const {}
+    /// After each run or minimisation.
+    virtual void finish(Job& /*job*/) {}
+    /// On unfix, and before a fix of the same ID takes its place.
+    virtual void remove(Job& /*job*/) {}
+
+    // The moments of a step. At each, the fixes act in order of definition. These write code and do not run it: they
+    // are called before a run and after each pause in it.
+
+    /// After the first forces of a run, and of each piece of it that follows a pause.
+    virtual void set_up(Program& program) { post_force(program); }
+    virtual void initial_integrate(Program& /*program*/) {}
+    virtual void post_integrate(Program& /*program*/) {}
+    /// The last moment at which positions and the box may change.
+    virtual void pre_force(Program& /*program*/) {}
+    virtual void post_force(Program& /*program*/) {}
+    virtual void final_integrate(Program& /*program*/) {}
+    virtual void end_of_step(Program& /*program*/) {}
+    /// All that acts in a minimisation. A fix that does nothing there, such as a thermostat, overrides it.
+    virtual void min_post_force(Program& program) { post_force(program); }
+
+    /// Puts all that its moments do into a protocol without a program, if it can.
+    virtual bool add_plainly(const World& /*world*/, Protocol& /*protocol*/) const { return false; }
+
+    /// What it does with snapshots in one run, if anything: analysis, or work on the host (see Output::pause). It is
+    /// written to before the outputs of later fixes, the dumps and thermo, all on one thread, so they see its results.
+    virtual std::unique_ptr<Output> make_output(Job& job);
+
+    /// What f_ID can refer to. It may be asked before the first run.
+    virtual ComputeOutputs outputs(const Scope& /*scope*/) const { return {}; }
+    /// The degrees of freedom that it takes from the atoms of a group. Valid after `prepare`.
+    virtual double removed_dof(const World& /*world*/, Groups /*of*/) const { return 0; }
+    /// Takes the values of a keyword of fix_modify that is its own. False if it has no such keyword.
+    virtual bool modify(Job& /*job*/, std::string_view /*keyword*/, Words& /*words*/) { return false; }
+
+    bool moves_atoms = false;
+    bool is_coupling = false;  ///< Whether its scalar counts in the thermo keyword ecouple.
+    Counts energy = Counts::never, virial = Counts::never;
+    /// The computes that it uses. fix_modify changes those that are not empty.
+    std::string temperature_id, pressure_id;
+};
+
+struct Fixes : Named<std::shared_ptr<Fix>> {
+    Fixes() : Named("fix") {}
+
+    double removed_dof(const World& world, Groups of) const;
+};
+
+/// Throws Error if the fix has no outputs.
+ComputeOutputs compile_fix(const Scope& scope, std::string_view id);
+
+/// Takes the words after the style's name.
+using FixStyle = std::unique_ptr<Fix>(const FixName& name, Job& job, Words& words);
+
+}  // namespace brisk::lammps

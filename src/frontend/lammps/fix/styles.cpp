@@ -1,0 +1,103 @@
+// The list of fix styles, and the commands fix, fix_modify and unfix.
+
+#include <fmt/core.h>
+
+#include "frontend/lammps/command.h"
+#include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/state/world.h"
+
+namespace brisk::lammps {
+
+// Integrators and couplings.
+FixStyle fix_nve;
+
+// Forces.
+FixStyle fix_enforce2d, fix_viscous;
+
+// Analysis and control.
+
+namespace {
+
+struct StyleEntry {
+    std::string_view name;
+    FixStyle* make;
+};
+
+constexpr StyleEntry fix_styles[] = {
+    // Integrators and couplings.
+    {"nve", fix_nve},
+
+    // Forces.
+    {"enforce2d", fix_enforce2d},
+    {"viscous", fix_viscous},
+
+    // Analysis and control.
+};
+
+void fix(Job& job, Words& words) {
+    job.world.require_box();
+    const std::string id = take_new_id(words, "fix");
+    const Groups group = job.world.groups.take(words);
+    const StyleEntry& style = take_style<fix_styles>(words, "style");
+    if (const std::shared_ptr<Fix>* old = job.fixes.find(id)) {
+        if ((*old)->style != style.name) {
+            words.fail_at(1, fmt::format("this ID belongs to a fix {}", (*old)->style), "unfix it first");
+        }
+        (*old)->remove(job);
+    }
+    job.fixes.set(id, style.make({id, group, style.name}, job, words));
+}
+
+bool take_counts(Fix::Counts& counts, std::string_view keyword, Words& words) {
+    if (counts == Fix::Counts::never) {
+        return false;
+    }
+    counts = words.yes_no(keyword) ? Fix::Counts::yes : Fix::Counts::no;
+    return true;
+}
+
+bool take_common_keyword(Job& job, Fix& fix, std::string_view keyword, Words& words) {
+    if (keyword == "energy" || keyword == "virial") {
+        return take_counts(keyword == "energy" ? fix.energy : fix.virial, keyword, words);
+    }
+    if (keyword == "temp" && !fix.temperature_id.empty()) {
+        const std::string_view id = words.peek();
+        job.computes.take(words);
+        compile_temperature({job}, id);
+        fix.temperature_id = id;
+    } else if (keyword == "press" && !fix.pressure_id.empty()) {
+        const std::string_view id = words.peek();
+        if (job.computes.take(words).style != "pressure") {
+            words.fail("this compute is not a pressure");
+        }
+        fix.pressure_id = id;
+    } else if (keyword == "dynamic/dof") {
+        words.yes_no(keyword);  // Atoms are counted afresh after each loss anyway.
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void fix_modify(Job& job, Words& words) {
+    Fix& modified = *job.fixes.take(words);
+    do {
+        const std::string_view keyword = words.word("a keyword");
+        if (!modified.modify(job, keyword, words) && !take_common_keyword(job, modified, keyword, words)) {
+            words.fail(fmt::format("fix {} has no setting \"{}\"", modified.style, keyword));
+        }
+    } while (!words.done());
+}
+
+void unfix(Job& job, Words& words) {
+    job.fixes.take(words)->remove(job);
+    job.fixes.erase(words[1]);
+}
+
+}  // namespace
+
+CommandTable fix_commands() {
+    return {{"fix", fix, {3, names_in<fix_styles>}}, {"fix_modify", fix_modify}, {"unfix", unfix}};
+}
+
+}  // namespace brisk::lammps
