@@ -58,19 +58,15 @@ public:
             for (int lane = 0; lane < mesh_batch_size; ++lane) {
                 const Row along_row = weights_of_points(job.window, batch, lane).value;
                 Row in_plane[Side];
-                BRISK_UNROLL
-                for (int row = 0; row < Side; ++row) {
-                    in_plane[row] = along_row * Row::broadcast(of_rows.value[row][lane]);
-                }
+                along_side([&](int row) { in_plane[row] = along_row * Row::broadcast(of_rows.value[row][lane]); });
                 Real* const* planes = job.planes + batch.plane[lane];
                 const std::size_t offset = batch.offset[lane];
-                for_each_plane([&](int plane) {
+                along_side([&](int plane) {
                     const Row weight = Row::broadcast(of_planes.value[plane][lane]);
                     Real* rows = planes[plane] + offset;
-                    BRISK_UNROLL
-                    for (int row = 0; row < Side; ++row) {
+                    along_side([&](int row) {
                         (Row::load(rows + row * width) + weight * in_plane[row]).store(rows + row * width);
-                    }
+                    });
                 });
             }
         }
@@ -123,11 +119,12 @@ private:
     template <class P, class Coefficient>
     HWY_INLINE static ValueAndSlope<P> evaluate_window(const P& t, const Coefficient& coefficient) {
         ValueAndSlope<P> sum{coefficient(Side - 1) * t + coefficient(Side - 2), coefficient(Side - 1)};
-        BRISK_UNROLL
-        for (int power = Side - 3; power >= 0; --power) {
-            sum.slope = sum.slope * t + sum.value;
-            sum.value = sum.value * t + coefficient(power);
-        }
+        along_side(
+            [&](int from_top) {
+                sum.slope = sum.slope * t + sum.value;
+                sum.value = sum.value * t + coefficient(Side - 1 - from_top);
+            },
+            2);
         return sum;
     }
 
@@ -155,17 +152,18 @@ private:
                                [shifted](int power) { return Row::load(shifted + power * width); });
     }
 
-    /// Wide stencils are rare, and would take long to compile if they were unrolled.
+    /// Stencils that do not fit the registers would gain little from being unrolled, and take long to compile.
     template <class Visit>
-    HWY_INLINE static void for_each_plane(const Visit& visit, int first = 0) {
-        if constexpr (Side * Side * Row::parts <= 72) {
+    HWY_INLINE static void along_side(const Visit& visit, int first = 0) {
+        if constexpr (Side * Row::parts <= 12 && Side <= 6 && HWY_TARGET != HWY_EMU128) {
             BRISK_UNROLL
-            for (int plane = first; plane < Side; ++plane) {
-                visit(plane);
+            for (int index = first; index < Side; ++index) {
+                visit(index);
             }
         } else {
-            for (int plane = first; plane != Side; ++plane) {
-                visit(plane);
+#pragma GCC unroll 1
+            for (int index = first; index != Side; ++index) {
+                visit(index);
             }
         }
     }
@@ -179,15 +177,14 @@ private:
         const auto add_plane = [&](int plane, bool is_first = false) {
             const Row weight = Row::broadcast(of_planes.value[plane][lane]);
             const Row weight_slope = Row::broadcast(of_planes.slope[plane][lane]);
-            BRISK_UNROLL
-            for (int row = 0; row < Side; ++row) {
+            along_side([&](int row) {
                 const Row potential = Row::load(planes[plane] + offset + row * width);
                 values[row] = is_first ? weight * potential : values[row] + weight * potential;
                 slopes[row] = is_first ? weight_slope * potential : slopes[row] + weight_slope * potential;
-            }
+            });
         };
         add_plane(0, true);
-        for_each_plane(add_plane, 1);
+        along_side(add_plane, 1);
 
         const auto of_row = [&](int row) {
             const Row weight = Row::broadcast(of_rows.value[row][lane]);
@@ -195,10 +192,7 @@ private:
                              weight * values[row]};
         };
         Vec3<Row> sum = of_row(0);
-        BRISK_UNROLL
-        for (int row = 1; row < Side; ++row) {
-            sum += of_row(row);
-        }
+        along_side([&](int row) { sum += of_row(row); }, 1);
         const ValueAndSlope<Row> along_row = weights_of_points(job.window, batch, lane);
         return {sum.x * along_row.value, sum.y * along_row.value, sum.z * along_row.slope};
     }
