@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace brisk::cpu {
 namespace {
@@ -102,9 +103,9 @@ bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves, bool is
     const double leap = squared_step > square(cutoff_) ? Bounds::infinity : 0;
     const auto due = schedule_.after_step(unit() * approach(since_search) + box_drift(box_at_search_) + leap,
                                           unit() * approach(since_pruning) + box_drift(box_at_pruning_), is_jump);
-    must_prune_ = due != ListSchedule::Due::nothing;
-    if (must_prune_) {
-        box_at_pruning_ = atoms_.box;
+    // A pruning that is still to come will be of this box.
+    if (due != ListSchedule::Due::nothing || domains_[0].must_prune) {
+        order_pruning();
     }
     return due == ListSchedule::Due::search;
 }
@@ -121,14 +122,22 @@ void Neighbourhood<Real>::search() {
     for (const Domain& domain : domains_) {
         schedule_.limit_search(domain.special_slack);
     }
-    must_prune_ = true;
-    box_at_search_ = box_at_pruning_ = atoms_.box;
+    box_at_search_ = atoms_.box;
+    order_pruning();
+}
+
+template <class Real>
+void Neighbourhood<Real>::order_pruning() {
+    box_at_pruning_ = atoms_.box;
+    for (Domain& domain : domains_) {
+        domain.must_prune = true;
+    }
 }
 
 template <class Real>
 void Neighbourhood<Real>::refresh(int domain) {
     fetch_ghosts(domain);
-    if (must_prune_) {
+    if (std::exchange(domains_[domain].must_prune, false)) {
         domains_[domain].lists.prune(kernels_.list, geometry(domain), cutoff_ + schedule_.pruning_skin());
         remember_coordinates(domain, domains_[domain].at_pruning);
     }

@@ -60,10 +60,12 @@ private:
         std::vector<Vec3<Coordinate<Real>>> ghost_shifts;          ///< By run.
         DomainLists<Real> lists;
         double special_slack = Bounds::infinity;
+        bool must_prune = false;
     };
 
     TrackedPlacement<Real> placement(int domain);
     double box_drift(const Box& earlier) const;
+    void order_pruning();
     void aim_ghosts(int domain);
     void place(int domain);
     void make_lists(int domain);
@@ -79,7 +81,6 @@ private:
     Atoms atoms_;
     std::optional<Grid> grid_;  ///< Empty if nothing interacts.
     ListSchedule schedule_;
-    bool must_prune_ = false;
     Box box_at_search_, box_at_pruning_;
     std::vector<Halo> halos_;
     std::vector<Domain> domains_;
