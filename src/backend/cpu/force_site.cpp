@@ -29,9 +29,7 @@ void ForceSite<Real>::label_atoms(int domain) {
             }
         });
     };
-    if (system.force_field.type_count > 1 || !system.charges.empty()) {
-        label(types, system.types);
-    }
+    label(types, system.types);
     if (!system.charges.empty()) {
         label(charges, system.charges);
     }
