@@ -251,8 +251,8 @@ def test_check_passes_a_good_input_and_writes_nothing(brisk, arguments):
 
 def test_the_example_runs(brisk):
     shutil.copytree(EXAMPLE, brisk.folder, dirs_exist_ok=True)
-    assert "converged to Fmax" in brisk.mdrun("-f", "em.mdp", "-co", "em.gro")
-    brisk.mdrun("-f", "npt.mdp", "-c", "em.gro", "-nsteps", "500")
+    assert "converged to Fmax" in brisk.mdrun("-f", "em.mdp", "-co", "em.gro", "-nt", "1")
+    brisk.mdrun("-f", "npt.mdp", "-c", "em.gro", "-nsteps", "500", "-nt", "1")
     last = read_edr(brisk.folder / "out.edr")[-1]
     assert 900 < last["Density"] < 1050
     assert -50 < last["Potential"] / 343 < -40
