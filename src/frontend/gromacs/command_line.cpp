@@ -98,7 +98,7 @@ public:
     std::string file(std::string_view name, std::string_view usual_stem, const Names& extensions, bool is_input) const {
         std::string stem = text(name).empty() ? std::string(usual_stem) : text(name);
         const std::string own = std::filesystem::path(text(name)).extension();
-        if (is_among(own, extensions) || (is_input && own == ".gz")) {
+        if (is_among(own, extensions) || (is_input && (own == ".gz" || is_among(plain_key(own), extensions)))) {
             return stem;
         }
         if (is_among(own, {".gro", ".pdb", ".g96", ".brk", ".ent", ".esp", ".trr", ".xtc", ".tng", ".cpt", ".h5md",

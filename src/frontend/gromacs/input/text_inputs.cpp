@@ -17,7 +17,7 @@ namespace brisk::gromacs {
 namespace {
 
 CoordinateFrame read_first_frame(const std::string& path) {
-    if (path.ends_with(".tpr")) {
+    if (plain_key(path).ends_with(".tpr")) {
         // Only its coordinates count, so it does not matter what its run would have needed.
         Problems problems;
         if (std::optional<RunInput> input = read_tpr(path, problems)) {
