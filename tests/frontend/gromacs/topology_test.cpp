@@ -118,6 +118,14 @@ TEST_F(Top, AMethylOnDummyMassesGetsItsRestGeometry) {
     EXPECT_EQ(molecule.interactions[Function::bond].size() + molecule.interactions[Function::angle].size(), 0);
 }
 
+TEST_F(Top, AnInertSiteIsExcludedFromTheAtomThatItSitsOn) {
+    const std::string sites =
+        "6 H 2 GLY V1 1 0 0\n7 H 2 GLY V2 1 0 0\n[ virtual_sitesn ]\n6 1 2\n[ virtual_sites1 ]\n7 2 1";
+    const MoleculeType molecule = read("", sites).value().molecule_types[0];
+    EXPECT_THAT(molecule.exclusions[1], ElementsAre(5, 6));
+    EXPECT_THAT(molecule.exclusions[5], ElementsAre(1, 6));
+}
+
 TEST_F(Top, AllErrorsAreListedOnce) {
     EXPECT_FALSE(read("",
                       "6 Q 2 GLY Q 1\n[ bonds ]\n1 6\n1 7\n1 2\n1 2 1 0,1 5\n1 2 1 0.1\n1 1\n1 2 1 gb_9\n1 2 12\n"

@@ -65,6 +65,7 @@ public:
         remove_idle_terms(topology.intermolecular);
         repartition_masses(topology.molecule_types, preparation_.mass_repartition_factor, problems_);
         keep_distinct_types(topology, [&](int a, int b) { return combined(a, b); });
+        exclude_coincident_sites(topology);
         return topology;
     }
 

@@ -23,6 +23,21 @@ std::vector<int> count_constructions(const MoleculeType& molecule) {
     return counts;
 }
 
+/// For each atom that has sites with no other parent, itself and those sites.
+std::map<std::int32_t, std::vector<std::int32_t>> coincident_atoms(const MoleculeType& molecule) {
+    std::map<std::int32_t, std::vector<std::int32_t>> stacks;
+    for (const Function function : {Function::site_1, Function::site_n}) {
+        const Terms& terms = molecule.interactions[function];
+        for (std::size_t term = 0; term < terms.size(); ++term) {
+            if (function == Function::site_1 || terms.parameters_of(term)[0] == 1) {
+                const std::int32_t site = terms.atoms_of(term)[0], parent = terms.atoms_of(term)[1];
+                stacks.try_emplace(parent, 1, parent).first->second.push_back(site);
+            }
+        }
+    }
+    return stacks;
+}
+
 void check_molecule(const MoleculeType& molecule, Problems& problems) {
     const auto report = [&](Severity severity, std::size_t atom, std::string_view text) {
         problems.add(severity, molecule.place,
@@ -94,6 +109,26 @@ void keep_distinct_types(Topology& topology, const std::function<LennardJones(in
     for (const int a : distinct) {
         for (const int b : distinct) {
             topology.lennard_jones.push_back(parameters(a, b));
+        }
+    }
+}
+
+void exclude_coincident_sites(Topology& topology) {
+    for (MoleculeType& molecule : topology.molecule_types) {
+        const auto is_inert = [&](const Atom& a, const Atom& b) {
+            return a.charge * b.charge == 0 &&
+                   topology.lennard_jones[a.type * topology.type_count + b.type] == LennardJones{};
+        };
+        for (const auto& stack : coincident_atoms(molecule)) {
+            for (const std::int32_t atom : stack.second) {
+                std::vector<std::int32_t>& excluded = molecule.exclusions[atom];
+                for (const std::int32_t other : stack.second) {
+                    if (other != atom && is_inert(molecule.atoms[atom], molecule.atoms[other]) &&
+                        !std::ranges::binary_search(excluded, other)) {
+                        excluded.insert(std::ranges::lower_bound(excluded, other), other);
+                    }
+                }
+            }
         }
     }
 }

@@ -135,6 +135,7 @@ std::optional<RunInput> read_run_input(const std::string& path, Problems& proble
         TprStream::fail_damaged("its settings do not fit its groups");
     }
     scale_anchors(input, *settings);
+    exclude_coincident_sites(input.topology);
     return input;
 }
 
