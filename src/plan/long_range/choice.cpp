@@ -18,9 +18,9 @@ constexpr std::array cutoff_shares{0.75, 0.8, 0.7, 0.85, 0.65, 0.9, 0.6, 0.95, 0
 // measured one for sampling and for a box that grows by a few percent.
 constexpr double modelled_share = 0.8;
 constexpr double measured_share = 0.9;
-// What an atom's energy and virial may be off by besides the stated sum's errors, which can vanish by chance. It is in
-// units of the stated force error times the cut-off, and comes to a few bar in water.
-constexpr double energy_share = 0.0015;
+// What an atom's energy and virial may be off by, in units of the stated force error times the cut-off. The stated
+// sum's own errors are no measure, as they can vanish by chance. In water these come to 0.001 kJ/mol and 4 bar.
+constexpr double energy_share = 0.002;
 constexpr double virial_share = 0.005;
 
 constexpr int most_attempts = 8;
@@ -151,8 +151,8 @@ std::optional<ProlateChoice> choose_prolate(const System& system, const State& s
     const ErrorProbe probe(system, state, strengths, stated.cutoff, model);
     const SumErrors stated_errors = probe.measure(gaussian, stated.size);
     const double stated_error = stated_errors.force;
-    const double allowed_energy = std::abs(stated_errors.energy) + energy_share * stated_error * stated.cutoff;
-    const double allowed_virial = std::abs(stated_errors.virial) + virial_share * stated_error * stated.cutoff;
+    const double allowed_energy = energy_share * stated_error * stated.cutoff;
+    const double allowed_virial = max(std::abs(stated_errors.virial), virial_share * stated_error * stated.cutoff);
     const auto charged_count = static_cast<double>(std::ssize(strengths) - std::ranges::count(strengths, 0.0));
     const Search search(system, state.box, sum, model, charged_count, probe.density());
 

@@ -198,13 +198,14 @@ LongRangeChoice add_dispersion_sum(System& system, const State& state, const Dis
         return c6[system.types[i]][system.types[j]];
     });
 
+    const Window window{b_spline_window(stated.order).shape, !sum.may_improve};
     for (const EigenPair& mode : modes) {
         Vector strengths;
         for (const std::int32_t type : system.types) {
             strengths.push_back(c6[type][type] == 0 ? 0 : std::sqrt(std::abs(mode.value)) * mode.vector[type]);
         }
-        system.meshes.push_back(make_mesh(gaussian_dispersion(beta, std::copysign(1.0, mode.value)),
-                                          b_spline_window(stated.order), usable_size(stated), std::move(strengths)));
+        system.meshes.push_back(make_mesh(gaussian_dispersion(beta, std::copysign(1.0, mode.value)), window,
+                                          usable_size(stated), std::move(strengths)));
     }
     return {"Gaussian splitting", stated.cutoff, usable_size(stated), stated.order, static_cast<int>(modes.size())};
 }
@@ -239,7 +240,7 @@ std::string LongRangeChoice::describe() const {
     const std::string meshes = mesh_count == 1 ? "mesh" : fmt::format("{} meshes", mesh_count);
     const std::string accuracy = errors ? fmt::format("RMS force error {:.3g}, against {:.3g} with the stated settings",
                                                       errors->chosen, errors->stated)
-                                        : "force error as with the stated settings";
+                                        : "at least as accurate as the stated settings";
     return fmt::format("{}, cut-off {:.4g}, {} of {} x {} x {}, support {}; {}", method, cutoff, meshes, size.x, size.y,
                        size.z, support, accuracy);
 }

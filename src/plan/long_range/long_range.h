@@ -39,6 +39,8 @@ struct DispersionSum {
     std::vector<double> c6;  ///< Of each type with itself. Unlike types get the geometric mean.
     /// For the Lorentz-Berthelot rule, each type's sigma: unlike types then get the arithmetic mean of that instead.
     std::vector<double> diameters;
+    /// Allows a better influence function, which costs nothing and frees the energy of its bias.
+    bool may_improve = true;
 };
 
 /// With both permittivities equal it is a plain cut-off.

@@ -164,11 +164,10 @@ std::vector<double> Window::deconvolution(int size) const {
     std::vector<double> factors(size);
     for (int number = 0; 2 * number < size; ++number) {
         const double phase = 2 * std::numbers::pi * number / size;
-        if (is_b_spline) {
-            // Essmann's factor makes the interpolation exact at the mesh points.
+        if (has_euler_factors) {
             factors[number] = 1 / std::norm(interpolate_wave(shape, phase, -0.5).value);
         } else {
-            // Waves with strong aliases are damped, which gives the least error.
+            // Waves with strong aliases are damped.
             const WindowResponse response = window_response(shape, phase);
             factors[number] = 1 / (response.squared_transform * square(1 + response.aliased_weight));
         }

@@ -11,7 +11,8 @@ constexpr int widest_support = 12;
 
 struct Window {
     MeshWindow shape;
-    bool is_b_spline = false;
+    /// Essmann's deconvolution, which is exact at the mesh points, in place of the one with the least error.
+    bool has_euler_factors = false;
 
     /// An edge's entry of Mesh::deconvolution.
     std::vector<double> deconvolution(int size) const;

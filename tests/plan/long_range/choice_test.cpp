@@ -81,9 +81,9 @@ TEST(Choice, KeepsTheCutOffThatOtherLayersNeedAnyway) {
 
 TEST(Choice, KeepsAStatedSumThatNoPolynomialMatches) {
     const CoulombSum sum{{0.6, 1e-10, {44, 44, 44}, 10}, false, SplittingWish::prolate};
-    EXPECT_EQ(
-        sum_up(water_lattice(4, true), sum).choice.describe(),
-        "Gaussian splitting, cut-off 0.6, mesh of 45 x 45 x 45, support 10; force error as with the stated settings");
+    EXPECT_EQ(sum_up(water_lattice(4, true), sum).choice.describe(),
+              "Gaussian splitting, cut-off 0.6, mesh of 45 x 45 x 45, support 10; at least as accurate as the stated "
+              "settings");
 }
 
 }  // namespace

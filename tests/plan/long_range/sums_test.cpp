@@ -177,6 +177,24 @@ TEST(DispersionSum, EqualsALatticeSumUnderBothRules) {
     }
 }
 
+TEST(DispersionSum, GainsByTheBetterInfluenceFunction) {
+    const Sample liquid = point_charges(cubic_box(2.4), scatter(cubic_box(2.4), 200, 0.28, 1), {});
+    const auto sum_up = [&](int size, int order, bool may_improve) {
+        Sample sample = liquid;
+        add_dispersion_sum(sample.system, sample.state, {{1, 1e-3, {size, size, size}, order}, {1}, {}, may_improve});
+        return evaluate(sample);
+    };
+    const Frame exact = sum_up(40, 10, false);
+    const double energy = exact.totals.potential_energy();
+    for (const int order : {3, 4, 5}) {
+        const Frame stated = sum_up(20, order, false);
+        const Frame improved = sum_up(20, order, true);
+        EXPECT_LT(relative_error(improved.forces, exact.forces), relative_error(stated.forces, exact.forces));
+        EXPECT_LT(std::abs(improved.totals.potential_energy() - energy),
+                  std::abs(stated.totals.potential_energy() - energy) / 2);
+    }
+}
+
 TEST(ReactionFieldSum, ActsOnExcludedPairsInsideTheCutOffAndOnEachCharge) {
     Sample sample = point_charges(cubic_box(5), {{0, 0, 0}, {0.3, 0, 0}, {0, 0.4, 0}, {0, 0, 1.2}}, {1, -2, 3, 0.5});
     exclude(sample, {{0, 1}, {0, 3}});

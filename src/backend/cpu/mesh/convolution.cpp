@@ -31,7 +31,7 @@ Convolution<Real>::Convolution(const MeshKernels<Real>& kernels, const Mesh& mes
     points_backward_ = plan_transform<Real>(to_real, point_count, row_count_, rows, real_rows);
     waves_.assign_zeros(std::size_t{2} * plane_count_ * row_count_ * waves_of_row_);
 
-    const std::size_t count = (plane_count_ * waves_of_row_ + mesh_batch_size - 1) / mesh_batch_size * mesh_batch_size;
+    const int count = (plane_count_ * waves_of_row_ + mesh_batch_size - 1) / mesh_batch_size * mesh_batch_size;
     for (std::vector<Real>* column : {&plane_numbers_, &point_numbers_, &deconvolution_, &shares_}) {
         column->resize(count);
     }
@@ -40,12 +40,14 @@ Convolution<Real>::Convolution(const MeshKernels<Real>& kernels, const Mesh& mes
             const std::size_t at = plane * waves_of_row_ + point;
             plane_numbers_[at] = static_cast<Real>(signed_wave_number(plane, plane_count_));
             point_numbers_[at] = static_cast<Real>(point);
-            deconvolution_[at] = static_cast<Real>(mesh.deconvolution[axes[0]][plane] * mesh.deconvolution[axes[2]][point]);
+            deconvolution_[at] =
+                static_cast<Real>(mesh.deconvolution[axes[0]][plane] * mesh.deconvolution[axes[2]][point]);
             shares_[at] = 2 * point % point_count == 0 ? 0.5 : 1;
         }
     }
     for (const Cubic<double>& c : mesh.kernel.pieces) {
-        kernel_pieces_.push_back({static_cast<Real>(c.c0), static_cast<Real>(c.c1), static_cast<Real>(c.c2), static_cast<Real>(c.c3)});
+        kernel_pieces_.push_back(
+            {static_cast<Real>(c.c0), static_cast<Real>(c.c1), static_cast<Real>(c.c2), static_cast<Real>(c.c3)});
     }
 }
 

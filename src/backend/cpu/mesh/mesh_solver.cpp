@@ -18,7 +18,7 @@ std::size_t stencil_kind(const MeshWindow& window) {
 
 PlaneShape plane_shape(int row_count, int point_count, int stencil_side) {
     const std::size_t width = strip_width(stencil_side);
-    const std::size_t strip_count = (2 * point_count + width - 1) / width;
+    const std::size_t strip_count = (point_count - 1) / (width / 2) + 1;
     const PlaneShape shape{row_count,
                            point_count,
                            stencil_side,

@@ -40,7 +40,11 @@ DispersionSum dispersion_sum(const RunInput& input) {
     return sum;
 }
 
-void add_van_der_waals(const RunInput& input, Model& model) {
+bool parts_matter(const ModelOptions& options, const System& system) {
+    return options.is_rerun || system.energy_group_count > 0;
+}
+
+void add_van_der_waals(const RunInput& input, const ModelOptions& options, Model& model) {
     System& system = model.system;
     if (std::ranges::all_of(input.topology.lennard_jones, [](const auto& pair) { return pair == LennardJones{}; })) {
         return;
@@ -49,6 +53,7 @@ void add_van_der_waals(const RunInput& input, Model& model) {
     std::optional<DispersionSum> sum;
     if (input.parameters.vdwtype == VdwType::pme) {
         sum = dispersion_sum(input);
+        sum->may_improve = options.splitting != SplittingWish::gaussian && !parts_matter(options, system);
         model.choices += fmt::format("Dispersion: {}\n", add_dispersion_sum(system, model.state, *sum).describe());
     }
     if (input.parameters.dispcorr != DispersionCorrection::no) {
@@ -71,7 +76,7 @@ void add_coulomb(const Parameters& parameters, const ModelOptions& options, Mode
             .stated = stated_ewald(parameters, parameters.rcoulomb, parameters.ewald_rtol, parameters.coulomb_modifier),
             .is_slab = parameters.ewald_3dc,
             .wish = options.splitting,
-            .parts_matter = options.is_rerun || system.energy_group_count > 0,
+            .parts_matter = parts_matter(options, system),
             .costs = options.is_for_gpu ? gpu_mesh_costs : cpu_mesh_costs};
         if (parameters.coulombtype == CoulombType::ewald) {
             // A plain sum has no error from interpolation, and its grid counts the waves of one sign only.
@@ -105,7 +110,7 @@ Range van_der_waals_range(const Parameters& parameters) {
 
 void add_pair_interactions(const RunInput& input, const ModelOptions& options, Model& model) {
     model.system.force_field.type_count = static_cast<int>(input.topology.type_count);
-    add_van_der_waals(input, model);
+    add_van_der_waals(input, options, model);
     add_coulomb(input.parameters, options, model);
 }
 
