@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
@@ -11,8 +10,6 @@
 
 namespace brisk {
 namespace {
-
-constexpr std::size_t piston_variables = 9;
 
 struct CouplingNoise {
     std::uint64_t seed;
@@ -99,7 +96,7 @@ std::size_t CouplingPlan::bath_start(std::size_t bath) const {
 
 std::size_t CouplingPlan::variable_count() const {
     const bool has_piston = barostat.kind == Barostat::Kind::parrinello_rahman;
-    return in_use().any() ? piston_start() + (has_piston ? piston_variables : 0) : 0;
+    return in_use().any() ? piston_start() + (has_piston ? Piston<double>::variable_count : 0) : 0;
 }
 
 std::vector<double> CouplingPlan::variables_of(const State& state) const {
@@ -115,29 +112,16 @@ std::vector<double> CouplingPlan::variables_of(const State& state) const {
     }
     std::vector<double> variables(variable_count());
     if (barostat.kind == Barostat::Kind::parrinello_rahman) {
-        const Vec3d& lengths = state.box.lengths;
-        const double longest = std::max({lengths.x, lengths.y, lengths.z});
-        const Components<double> lightness = tie<double>(
-            {1 / square(lengths.x), 1 / square(lengths.y), 1 / square(lengths.z)}, tied_components(barostat));
-        for (int edge = 0; edge < 3; ++edge) {
-            variables[piston_start() + 6 + edge] = longest / lightness[edge];
-        }
+        piston_of(*this, variables).set_masses(state.box.lengths, tied_components(barostat));
     }
     return variables;
 }
 
 double CouplingPlan::energy(const State& state) const {
-    const std::vector<double> variables = variables_of(state);
+    std::vector<double> variables = variables_of(state);
     double sum = variables.empty() ? 0 : variables[energy_taken];
     if (barostat.kind == Barostat::Kind::parrinello_rahman) {
-        const std::span<const double> piston = std::span(variables).subspan(piston_start());
-        const Components<double> compliance = compliances(barostat);
-        for (int k = 0; k < 6; ++k) {
-            if (compliance[k] > 0) {
-                sum += piston_mass(compliance[k], piston[6 + moved_edge[k]]) * square(piston[k]) / 2;
-            }
-        }
-        sum += hydrostatic_pressure(barostat) * state.box.volume();
+        sum += piston_of(*this, variables).kinetic_energy() + hydrostatic_pressure(barostat) * state.box.volume();
     }
     return sum;
 }

@@ -54,7 +54,7 @@ struct CouplingPlan {
     double damping(std::size_t bath) const;
 
     // State::coupling holds the energy that the couplings took; each bath's Nose-Hoover chain, or else its last factor
-    // less one; and the piston of a Parrinello-Rahman barostat: six strain rates and the three sizes that set its mass.
+    // less one; and the variables of a Piston.
     static constexpr std::size_t energy_taken = 0;
     std::size_t bath_start(std::size_t bath) const;
     std::size_t piston_start() const { return bath_start(thermostat.baths.size()); }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "physics/coupling/barostat.h"
+#include "physics/coupling/piston.h"
 #include "physics/coupling/thermostat.h"
 #include "plan/coupling.h"
 
@@ -116,29 +116,33 @@ Components<Real> target_pressure(const Barostat& barostat, const Components<Real
     return target;
 }
 
-/// Which of the piston's three sizes a component takes: that of the edge that it moves.
-constexpr std::array<int, 6> moved_edge{0, 1, 2, 1, 2, 2};
+template <class Real>
+Piston<Real> piston_of(const CouplingPlan& plan, std::vector<Real>& variables) {
+    return {std::span(variables).subspan(plan.piston_start()), compliances(plan.barostat)};
+}
 
-/// Accelerates the Parrinello-Rahman piston, and gives the strain of its motion until the next coupling.
 template <class Real>
 Components<Real> move_piston(const CouplingPlan& plan, CouplingStep<Real>& step,
                              const std::array<BoxMode<Real>, 6>& modes, const Components<Real>& pressure) {
-    const std::span<Real> piston = std::span(step.variables).subspan(plan.piston_start());
-    Components<Real> force;
+    const Real& volume = modes[0].volume;
+    const Real& thermal_energy = modes[0].thermal_energy;
+    Components<Real> forces;
     for (int k = 0; k < 6; ++k) {
-        force[k] = piston_force(modes[k], k < 3);
+        // Without the thermal energy it would sample the logarithm of the volume evenly.
+        forces[k] = volume * modes[k].excess_pressure + (k < 3 ? thermal_energy : Real(0.0));
     }
-    force = tie(force, tied_components(plan.barostat));
-    Components<Real> strain{};
+    forces = tie(forces, tied_components(plan.barostat));
+
+    Piston<Real> piston = piston_of(plan, step.variables);
+    Real& energy_taken = step.variables[CouplingPlan::energy_taken];
+    energy_taken += piston.kinetic_energy();
+    piston.brake(forces, thermal_energy, modes[0].elapsed);
+    energy_taken -= piston.kinetic_energy();
+    Components<Real> strain = piston.push(forces, modes[0].elapsed);
     for (int k = 0; k < 6; ++k) {
-        if (modes[k].compliance > 0) {
-            const Real elapsed = uniform<Real>(modes[k].elapsed);
-            piston[k] += elapsed * force[k] / piston_mass(modes[k].compliance, piston[6 + moved_edge[k]]);
-            strain[k] = elapsed * piston[k];
-            // CouplingPlan::energy has the work against the hydrostatic pressure. This is the rest.
-            const Real beyond = k < 3 ? pressure[k] - uniform<Real>(hydrostatic_pressure(plan.barostat)) : pressure[k];
-            step.variables[CouplingPlan::energy_taken] += (modes[k].volume * beyond - force[k]) * strain[k];
-        }
+        // CouplingPlan::energy has the work against the hydrostatic pressure. This is the rest.
+        const Real beyond = k < 3 ? pressure[k] - uniform<Real>(hydrostatic_pressure(plan.barostat)) : pressure[k];
+        energy_taken += (volume * beyond - forces[k]) * strain[k];
     }
     return strain;
 }
@@ -156,9 +160,6 @@ Components<Real> energy_per_strain(const CouplingPlan& plan, const CouplingStep<
 
 template <class Real, class Noise>
 void apply_barostat(const CouplingPlan& plan, CouplingStep<Real>& step, const Noise& noise) {
-    // Only a start far from equilibrium reaches this. A longer stride would tear the system apart.
-    constexpr double largest_strain = 0.05;
-
     const Barostat& barostat = plan.barostat;
     const Real volume = step.edges.xx * step.edges.yy * step.edges.zz;
     const Real constant = uniform<Real>(plan.constant_virial_times_volume) / volume;
@@ -183,10 +184,9 @@ void apply_barostat(const CouplingPlan& plan, CouplingStep<Real>& step, const No
         }
     }
     strain = tie(strain, tied_components(barostat));
-    const Components<Real> energy = energy_per_strain(plan, step, virial);
-    for (int k = 0; k < 6; ++k) {
-        strain[k] = min(max(strain[k], Real(-largest_strain)), Real(largest_strain));
-        if (!has_piston) {
+    if (!has_piston) {
+        const Components<Real> energy = energy_per_strain(plan, step, virial);
+        for (int k = 0; k < 6; ++k) {
             step.variables[CouplingPlan::energy_taken] += energy[k] * strain[k];
         }
     }

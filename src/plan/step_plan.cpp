@@ -39,6 +39,16 @@ void check_couplings(const Protocol& protocol) {
     }
 }
 
+/// A scaling stretches the constrained bonds. Undoing that puts a jolt in the virial one step later, and with leapfrog
+/// the opposite jolt two steps later. A barostat must see both or neither, or it would be braked or driven.
+std::int64_t safe_barostat_interval(const System& system, const Protocol& protocol) {
+    const std::int64_t interval = protocol.barostat.interval;
+    if (system.constraints.empty() || interval > 2) {
+        return interval;
+    }
+    return protocol.leapfrog ? 1 : 2;
+}
+
 /// Writes one half of a step.
 class StageWriter {
 public:
@@ -119,6 +129,7 @@ StepPlan plan_step(const System& system, const State& state, const Protocol& pro
         plan.protocol.momentum_removal = {};
     } else {
         check_couplings(protocol);
+        plan.protocol.barostat.interval = safe_barostat_interval(system, protocol);
         add_stages(system, protocol, plan);
     }
     plan.is_molecular = is_molecular(system, plan.protocol);

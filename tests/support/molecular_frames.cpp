@@ -105,11 +105,9 @@ void expect_same_frame(const System& system, const Frame& actual, const Frame& e
         return std::vector{box.span({1, 0, 0}), box.span({0, 1, 0}), box.span({0, 0, 1})};
     };
     expect_close("box edges", edges(actual.state.box), edges(expected.state.box), tolerance * typical_move);
-    // The first is an energy, which comes with the totals.
-    const auto others = [](const State& state) {
-        return std::vector(state.coupling.begin() + (state.coupling.empty() ? 0 : 1), state.coupling.end());
-    };
-    expect_close("coupling variable", others(actual.state), others(expected.state), tolerance, 1);
+    // Some of them are virials. An error in the others soon shows in the velocities or the box.
+    expect_close("coupling variable", actual.state.coupling, expected.state.coupling, tolerance,
+                 static_cast<double>(system.atom_count()) * typical_virial);
     if (fields.positions) {
         expect_close("positions", unwrapped_positions(actual.state), unwrapped_positions(expected.state),
                      tolerance * typical_move);

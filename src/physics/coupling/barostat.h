@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <numbers>
 
 #include "base/tensor.h"
 #include "physics/coupling/rescaling.h"
@@ -43,10 +42,16 @@ struct BoxMode {
     double elapsed;     ///< The time since the last coupling, over the time constant.
 };
 
+/// Only a start far from equilibrium reaches the limit. A longer stride would tear the system apart.
+template <class Real>
+Real limited_strain(const Real& strain) {
+    return min(max(strain, Real(-0.05)), Real(0.05));
+}
+
 /// Relaxes the pressure, and damps the volume's fluctuations too much for the isobaric ensemble.
 template <class Real>
 Real berendsen_strain(const BoxMode<Real>& mode) {
-    return uniform<Real>(mode.compliance * mode.elapsed) * mode.excess_pressure;
+    return limited_strain(uniform<Real>(mode.compliance * mode.elapsed) * mode.excess_pressure);
 }
 
 /// Stochastic cell rescaling, by Bernetti and Bussi (2020). Velocities must get the inverse strain.
@@ -54,20 +59,6 @@ template <class Real>
 Real stochastic_strain(const BoxMode<Real>& mode, const Real& normal) {
     const Real variance = uniform<Real>(2 * mode.compliance * mode.elapsed) * mode.thermal_energy / mode.volume;
     return berendsen_strain(mode) + sqrt(variance) * normal;
-}
-
-/// The mass of a Parrinello-Rahman piston whose period is the time constant, with that as the unit of time. `size` is
-/// about the volume.
-template <class Real>
-Real piston_mass(double compliance, const Real& size) {
-    return size * uniform<Real>(1 / (4 * square(std::numbers::pi) * compliance));
-}
-
-/// The force on that piston. Without the thermal energy it would sample the logarithm of the volume evenly.
-template <class Real>
-Real piston_force(const BoxMode<Real>& mode, bool changes_volume) {
-    const Real force = mode.volume * mode.excess_pressure;
-    return changes_volume ? force + mode.thermal_energy : force;
 }
 
 }  // namespace brisk
