@@ -74,8 +74,10 @@ BackendChoice BackendPool::load(const System& system, const State& state, const 
     return load_fastest(system, state, protocol, static_cast<double>(protocol.steps));
 }
 
-BackendChoice BackendPool::load_for_evaluations(const System& system, const State& state, std::int64_t count) {
-    return load_fastest(system, state, {}, static_cast<double>(count) * steps_that_evaluation_costs);
+BackendChoice BackendPool::load_for_evaluations(const System& system, const State& state, std::int64_t count,
+                                                std::shared_ptr<const StepProgram> program) {
+    return load_fastest(system, state, {.program = std::move(program)},
+                        static_cast<double>(count) * steps_that_evaluation_costs);
 }
 
 BackendChoice BackendPool::load_fastest(const System& system, const State& state, const Protocol& protocol,
@@ -94,6 +96,9 @@ BackendChoice BackendPool::load_fastest(const System& system, const State& state
 
 BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const State& state,
                                    const Protocol& protocol) {
+    if (kind == BackendKind::cpu && protocol.program) {
+        kind = BackendKind::reference;
+    }
     std::unique_ptr<Backend>& backend = opened_[kind];
     if (!backend) {
         backend = open(kind);

@@ -29,7 +29,8 @@ public:
 
     BackendChoice load(const System& system, const State& state, const Protocol& protocol);
     /// For about `count` force computations, each at new positions.
-    BackendChoice load_for_evaluations(const System& system, const State& state, std::int64_t count);
+    BackendChoice load_for_evaluations(const System& system, const State& state, std::int64_t count,
+                                       std::shared_ptr<const StepProgram> program);
 
     /// Whether the next job, of this many time steps, would go to a GPU if it is within its limits.
     bool would_use_gpu(std::size_t atoms, std::int64_t steps);

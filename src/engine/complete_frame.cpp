@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "model/step_program.h"
 
 namespace brisk {
 namespace {
@@ -26,11 +27,25 @@ void move_listed_pair_energies(Totals& totals, const System& system) {
     }
 }
 
+void add_program_terms(Totals& totals, const StepProgram& program, const std::vector<double>& globals) {
+    for (const std::uint32_t index : program.energies) {
+        totals.external_energy += globals[index];
+    }
+    for (const std::uint32_t first : program.virials) {
+        const double* part = &globals[first];
+        totals.virial += {part[0], part[1], part[2], part[3], part[4], part[5]};
+    }
+}
+
 }  // namespace
 
-void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms) {
+void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms,
+                    const StepProgram* program) {
     move_listed_pair_energies(frame.totals, system);
     constant_terms.add_to(frame, fields);
+    if (program != nullptr && fields.totals) {
+        add_program_terms(frame.totals, *program, frame.state.coupling);
+    }
 }
 
 bool has_finite_totals(const Frame& frame) {

@@ -4,8 +4,12 @@
 
 namespace brisk {
 
-/// Adds the constant terms to a back end's frame, and moves the listed energies that belong to pairs over to those.
-void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms);
+struct StepProgram;
+
+/// Adds the constant terms and those of the program, if there is one, to a back end's frame, and moves the listed
+/// energies that belong to pairs over to those.
+void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms,
+                    const StepProgram* program);
 
 bool has_finite_totals(const Frame& frame);
 

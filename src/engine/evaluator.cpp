@@ -7,8 +7,11 @@
 
 namespace brisk {
 
-Evaluator::Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count)
-    : system_(system), choice_(backends.load_for_evaluations(system, first, expected_count)), constant_terms_(system) {}
+Evaluator::Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count,
+                     std::shared_ptr<const StepProgram> program)
+    : system_(system),
+      choice_(backends.load_for_evaluations(system, first, expected_count, std::move(program))),
+      constant_terms_(system) {}
 
 Frame Evaluator::evaluate(const State& state, Fields fields) {
     try {
@@ -32,12 +35,12 @@ std::optional<Frame> Evaluator::try_evaluate(const State& state, Fields fields) 
 Frame Evaluator::compute(const State& state, Fields fields) {
     Backend& backend = choice_.backend;
     if (!std::exchange(can_reload_, false) || !backend.try_reload(state)) {
-        backend.load(system_, state, plan_step(system_, state, {}), choice_.precision);
+        backend.load(system_, state, plan_step(system_, state, choice_.plan.protocol), choice_.precision);
     }
     backend.evaluate(fields);
     Frame frame = backend.snapshot(fields);
     can_reload_ = true;
-    complete_frame(frame, fields, system_, constant_terms_);
+    complete_frame(frame, fields, system_, constant_terms_, choice_.plan.protocol.program.get());
     return frame;
 }
 

@@ -8,10 +8,11 @@
 namespace brisk {
 
 /// Computes energies and forces for one state of a system after another. It serves until its Simulation's next job.
-/// The states must have no coupling variables.
+/// It runs the `at_start` of the program, if it has one; otherwise the states must have no coupling variables.
 class Evaluator {
 public:
-    Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count);
+    Evaluator(BackendPool& backends, const System& system, const State& first, std::int64_t expected_count,
+              std::shared_ptr<const StepProgram> program = nullptr);
 
     /// A line on back end and precision.
     const std::string& description() const { return choice_.description; }

@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <string>
 
 #include "model/frame.h"
 #include "model/system.h"
 
 namespace brisk {
+
+struct StepProgram;
 
 /// A search for a minimum of the potential energy at a fixed box. Masses play no part in it.
 struct Minimisation {
@@ -33,6 +36,8 @@ struct Minimisation {
     int memory = 10;          ///< The steps that L-BFGS remembers.
 
     std::array<GroupMask, 3> frozen{};  ///< For each axis, the groups that do not move along it.
+    /// Its `at_start` follows each computation of forces, and always finds the variables of the first state.
+    std::shared_ptr<const StepProgram> program;
 };
 
 /// Forces are without their parts along constraints and frozen axes.

@@ -140,8 +140,9 @@ private:
 
     Frame snapshot(Fields fields) {
         Frame frame = backend_.snapshot(fields);
-        complete_frame(frame, fields, system_, constant_terms_);
-        frame.totals.coupling_energy = couplings_.energy(frame.state);
+        const StepProgram* program = choice_.plan.protocol.program.get();
+        complete_frame(frame, fields, system_, constant_terms_, program);
+        frame.totals.coupling_energy = program == nullptr ? couplings_.energy(frame.state) : 0;
         require_finite_totals(frame);
         return frame;
     }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "model/constant_terms.h"
+#include "plan/program/program_plan.h"
 
 namespace brisk {
 namespace {
@@ -133,6 +134,10 @@ StepPlan plan_step(const System& system, const State& state, const Protocol& pro
         add_stages(system, protocol, plan);
     }
     plan.is_molecular = is_molecular(system, plan.protocol);
+    if (protocol.program) {
+        plan.program = std::make_shared<const ProgramPlan>(*protocol.program, system, state);
+        plan.is_molecular = plan.is_molecular || plan.program->has_holds || protocol.program->body_count > 0;
+    }
     if (plan.protocol.barostat.kind != Barostat::Kind::none) {
         plan.constant_virial_times_volume = ConstantTerms(system).virial_times_volume();
     }

@@ -12,6 +12,8 @@
 
 namespace brisk {
 
+struct ProgramPlan;
+
 /// Restores constrained distances by impulses along their directions at the last forces. Velocities change by the
 /// shifts over `time`.
 struct ConstrainPositions {
@@ -54,6 +56,8 @@ struct StepPlan {
     /// The constant terms' part of each diagonal element of the virial, times the volume. The barostat needs it.
     double constant_virial_times_volume = 0;
     PairScheme scheme;
+    /// Of the protocol's program, if it has one. There are then no stages.
+    std::shared_ptr<const ProgramPlan> program;
 };
 
 /// Throws Error if the cut-off spans more periodic images than any back end could search.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "plan/backend.h"
@@ -14,6 +15,14 @@ struct Forces {
     std::vector<double> energy;
     std::vector<Tensor> virial;
     Totals sums;  ///< The potential energies, and the virial that no atom has a share in.
+
+    void require_finite(std::int64_t step) const {
+        for (std::size_t i = 0; i < on_atom.size(); ++i) {
+            if (!std::isfinite(squared_length(on_atom[i]))) {
+                throw AtomFault(AtomFault::Kind::non_finite_force, i, step);
+            }
+        }
+    }
 
     /// Gives atom i its force from a pair, and half of the pair's energy and virial.
     void add_half_pair(const ListedPair& pair, const PairTerm<double>& term, double& energy_part) {

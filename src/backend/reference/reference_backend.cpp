@@ -1,9 +1,9 @@
 #include "backend/reference/reference_backend.h"
 
-#include <cmath>
 #include <optional>
 
 #include "backend/reference/listed_forces.h"
+#include "backend/reference/program_runner.h"
 #include "backend/reference/stepper.h"
 #include "base/stopwatch.h"
 #include "plan/long_range/mesh_sum.h"
@@ -20,12 +20,18 @@ public:
     void load(const System& system, const State& state, const StepPlan& plan, Precision /*precision*/) override {
         system_ = &system;
         stepper_.emplace(system, plan);
+        program_ = plan.program;
+        if (program_) {
+            runner_.emplace(system, plan);
+        }
         try_reload(state);
     }
 
     bool try_reload(const State& state) override {
         state_ = state;
-        state_.coupling = stepper_->couplings().variables_of(state);
+        if (!program_) {
+            state_.coupling = stepper_->couplings().variables_of(state);
+        }
         first_step_ = state.step;
         search_seconds_ = force_seconds_ = update_seconds_ = 0;
         return true;
@@ -34,18 +40,21 @@ public:
     void evaluate(Fields /*wanted*/) override {
         find_pairs();
         compute_forces();
+        run_program(&ProgramPlan::at_start);
     }
 
     void advance(std::int64_t steps, Fields /*wanted*/) override {
         Stopwatch clock;
         for (std::int64_t taken = 0; taken < steps; ++taken) {
             stepper_->start_step(state_, forces_);
+            run_program(&ProgramPlan::before_forces);
             update_seconds_ += clock.lap();
             find_pairs();
             search_seconds_ += clock.lap();
             compute_forces();
             force_seconds_ += clock.lap();
             stepper_->finish_step(state_, forces_);
+            run_program(&ProgramPlan::after_forces);
             update_seconds_ += clock.lap();
         }
     }
@@ -61,6 +70,10 @@ public:
         }
         if (wanted.velocities) {
             frame.state.velocities = state_.velocities;
+        }
+        if (wanted.columns) {
+            frame.state.atom_columns = state_.atom_columns;
+            frame.state.body_columns = state_.body_columns;
         }
         if (wanted.forces) {
             frame.forces = forces_.on_atom;
@@ -82,6 +95,12 @@ public:
     }
 
 private:
+    void run_program(std::vector<PlannedStep> ProgramPlan::*part) {
+        if (program_) {
+            runner_->run(*program_.*part, state_, forces_);
+        }
+    }
+
     void wrap_atoms() {
         for (std::size_t i = 0; i < system_->atom_count(); ++i) {
             state_.box.wrap(state_.positions[i], state_.images[i]);
@@ -115,21 +134,15 @@ private:
             forces_.sums.meshes.push_back(sum.energy);
             forces_.sums.virial += sum.virial;
         }
-        require_finite_forces();
+        forces_.require_finite(state_.step);
         spread_site_forces(system_->virtual_sites, state_.box, state_.positions, forces_.on_atom, forces_.virial);
-    }
-
-    void require_finite_forces() const {
-        for (std::size_t i = 0; i < system_->atom_count(); ++i) {
-            if (!std::isfinite(squared_length(forces_.on_atom[i]))) {
-                throw AtomFault(AtomFault::Kind::non_finite_force, i, state_.step);
-            }
-        }
     }
 
     const System* system_ = nullptr;
     State state_;
     std::optional<reference::Stepper> stepper_;
+    std::shared_ptr<const ProgramPlan> program_;
+    std::optional<reference::ProgramRunner> runner_;
     std::vector<ListedPair> pairs_;
     reference::Forces forces_;
 

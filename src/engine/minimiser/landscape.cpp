@@ -57,6 +57,7 @@ void Landscape::move(const Point& from, const Field& direction, double multiple,
 std::optional<std::size_t> Landscape::adopt(Frame frame, Point& point) const {
     point.forces = std::move(frame.forces);
     point.totals = std::move(frame.totals);
+    point.globals = std::move(frame.state.coupling);
     const ConstraintOutcome outcome = restrictions_.project(point.positions, point.forces);
     point.totals.virial += outcome.virial;
     point.summary = math_.summarise(point.forces);
@@ -72,12 +73,16 @@ double Landscape::noise(const Point& at) const {
 
 Frame Landscape::frame_at(const Point& point, std::int64_t step, Fields fields) {
     Frame frame;
-    if (fields.atom_energies || fields.atom_virials) {
+    if (fields.atom_energies || fields.atom_virials || (fields.columns && !state_.atom_columns.empty())) {
         state_.positions = point.positions;
-        frame =
-            evaluator_.evaluate(state_, {.atom_energies = fields.atom_energies, .atom_virials = fields.atom_virials});
+        frame = evaluator_.evaluate(
+            state_,
+            {.atom_energies = fields.atom_energies, .atom_virials = fields.atom_virials, .columns = fields.columns});
     }
-    frame.state = {.step = step, .box = state_.box};
+    frame.state = {.step = step,
+                   .box = state_.box,
+                   .coupling = point.globals,
+                   .atom_columns = std::move(frame.state.atom_columns)};
     frame.totals = point.totals;
     if (fields.positions) {
         State& state = frame.state;

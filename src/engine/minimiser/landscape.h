@@ -10,6 +10,7 @@ struct Point {
     Field positions;
     Field forces;  ///< Projected.
     Totals totals;
+    std::vector<double> globals;  ///< Of a StepProgram.
     ForceSummary summary;
 
     double energy() const { return totals.potential_energy(); }

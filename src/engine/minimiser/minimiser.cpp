@@ -37,13 +37,13 @@ public:
             end = iterate(descent);
         }
         output_.drain();
-        return {
-            .end = *end,
-            .iterations = iterations_,
-            .evaluations = landscape_.evaluations(),
-            .forces = here_.summary,
-            .last_frame = landscape_.frame_at(here_, first_step_ + iterations_,
-                                              {.totals = true, .positions = true, .velocities = true, .forces = true})};
+        return {.end = *end,
+                .iterations = iterations_,
+                .evaluations = landscape_.evaluations(),
+                .forces = here_.summary,
+                .last_frame = landscape_.frame_at(
+                    here_, first_step_ + iterations_,
+                    {.totals = true, .positions = true, .velocities = true, .forces = true, .columns = true})};
     }
 
 private:
@@ -128,9 +128,12 @@ MinimisationReport minimise(BackendPool& backends, const System& system, State& 
     }
     const Stopwatch clock;
     State start = state;
-    start.coupling.clear();
+    if (!settings.program) {
+        start.coupling.clear();
+    }
     Evaluator evaluator(backends, system, start,
-                        std::min({usual_evaluations, settings.most_iterations, settings.most_evaluations}));
+                        std::min({usual_evaluations, settings.most_iterations, settings.most_evaluations}),
+                        settings.program);
     if (listener.started) {
         listener.started(evaluator.description());
     }

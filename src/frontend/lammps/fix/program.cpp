@@ -104,7 +104,7 @@ void Program::lend_memory(State& state) {
 
 void Program::take_memory_back(const State& state) {
     for (const auto& [memory, variable, first_body] : bindings_) {
-        if (memory->start) {
+        if (memory->start && !values_of(state, variable.kind).empty()) {
             std::copy_n(values_of(state, variable.kind).data() + *memory->start, memory->values.size(),
                         memory->values.begin());
         }

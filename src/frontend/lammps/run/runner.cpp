@@ -121,8 +121,9 @@ void Runner::translate(Job& job) {
     }
 }
 
-RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::unique_ptr<Output>> outputs,
-                          std::int64_t first_output_step, const RunListener& listener) {
+template <class Work>
+auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr<Output>> outputs,
+                       std::int64_t first_output_step, const Work& work) {
     World& world = job.world;
     translate(job);
     last_run_ = {};
@@ -132,22 +133,34 @@ RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::uni
     for (const std::unique_ptr<Output>& output : outputs) {
         pointers.push_back(&observers.emplace_back(*output, world, window, first_output_step));
     }
-    Program program(job, *system_, Program::Purpose::dynamics);
-    Protocol protocol = program.protocol();
-    protocol.steps = steps;
-    RunReport report;
-    {
-        LentState lent(world);
-        State& state = lent.state();
-        program.lend_memory(state);
-        report = simulation_->run(*system_, state, protocol, pointers, listener);
-        program.take_memory_back(state);
-        world.clock.step = state.step;
-        world.domain.follow(state.box);
-    }
-    world.domain.shrink_wrap(world.atoms.positions);
+    Program program(job, *system_, minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
+    LentState lent(world);
+    State& state = lent.state();
+    program.lend_memory(state);
+    auto report = work(program.protocol(), state, pointers);
+    program.take_memory_back(state);
+    world.clock.step = state.step;
+    world.domain.follow(state.box);
+    world.domain.shrink_wrap(state.positions);
     last_run_ = {std::move(report.last_frame), world.atoms.revision};
     return report;
+}
+
+RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::unique_ptr<Output>> outputs,
+                          std::int64_t first_output_step, const RunListener& listener) {
+    return hand_over(job, false, outputs, first_output_step, [&](Protocol protocol, State& state, auto& observers) {
+        protocol.steps = steps;
+        return simulation_->run(*system_, state, protocol, observers, listener);
+    });
+}
+
+MinimisationReport Runner::minimise(Job& job, Minimisation settings, std::span<const std::unique_ptr<Output>> outputs,
+                                    const MinimisationListener& listener) {
+    const std::int64_t first_step = job.world.clock.step;
+    return hand_over(job, true, outputs, first_step, [&](const Protocol& protocol, State& state, auto& observers) {
+        settings.program = protocol.program;
+        return simulation_->minimise(*system_, state, settings, observers, listener);
+    });
 }
 
 bool Runner::Results::meet(Needs needs, const Atoms& atoms) const {

@@ -10,6 +10,9 @@
 
 namespace brisk {
 class Simulation;
+struct Minimisation;
+struct MinimisationListener;
+struct MinimisationReport;
 struct RunListener;
 struct RunReport;
 struct System;
@@ -28,6 +31,10 @@ public:
     RunReport advance(Job& job, std::int64_t steps, std::span<const std::unique_ptr<Output>> outputs,
                       std::int64_t first_output_step, const RunListener& listener);
 
+    /// Moves the atoms to a minimum under the fixes' forces, and the step on by the iterations.
+    MinimisationReport minimise(Job& job, Minimisation settings, std::span<const std::unique_ptr<Output>> outputs,
+                                const MinimisationListener& listener);
+
     Snapshot between_runs(Job& job, Needs needs);
     void forget();
     /// Drops results that were computed on demand. Those of a run stay until the next, as in LAMMPS.
@@ -44,6 +51,10 @@ private:
     };
 
     void translate(Job& job);
+    /// Lends the world to `work(protocol, state, observers)`, which gives a report.
+    template <class Work>
+    auto hand_over(Job& job, bool minimises, std::span<const std::unique_ptr<Output>> outputs,
+                   std::int64_t first_output_step, const Work& work);
     void measure(Job& job, Needs needs);
 
     std::unique_ptr<System> system_;  ///< A back end may look at it until it gets the next.
