@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "frontend/gromacs/input/parameters.h"
 
 namespace brisk::gromacs {
 namespace {
