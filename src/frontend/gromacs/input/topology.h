@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -49,7 +48,7 @@ struct MoleculeBlock {
 struct LennardJones {
     double c6 = 0, c12 = 0;
 
-    auto operator<=>(const LennardJones&) const = default;
+    bool operator==(const LennardJones&) const = default;
 };
 
 /// Energies at size x size points, from -180 degrees up. The first dihedral's index is the slower one.

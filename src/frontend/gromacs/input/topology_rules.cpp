@@ -90,10 +90,13 @@ void keep_distinct_types(Topology& topology, const std::function<LennardJones(in
         }
     }
     std::vector<int> distinct;
-    std::map<std::vector<LennardJones>, std::int32_t> rows;
+    std::map<std::vector<double>, std::int32_t> rows;
     for (const int type : used) {
-        std::vector<LennardJones> row(used.size());
-        std::ranges::transform(used, row.begin(), [&](int other) { return parameters(type, other); });
+        std::vector<double> row;
+        for (const int other : used) {
+            const LennardJones pair = parameters(type, other);
+            row.insert(row.end(), {pair.c6, pair.c12});
+        }
         const auto [twin, is_new] = rows.emplace(std::move(row), distinct.size());
         new_types[type] = twin->second;
         if (is_new) {
