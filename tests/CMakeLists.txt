@@ -12,7 +12,7 @@ function(brisk_test folder)
 endfunction()
 brisk_test(trace brisk_trace)
 
-add_library(test_support STATIC support/frames.cpp support/potentials.cpp support/samples.cpp
+add_library(test_support STATIC support/frames.cpp support/potentials.cpp support/programs.cpp support/samples.cpp
             support/listed_examples.cpp support/molecular_frames.cpp support/molecule_builder.cpp support/molecules.cpp)
 target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -96,9 +96,6 @@ BackendChoice BackendPool::load_fastest(const System& system, const State& state
 
 BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const State& state,
                                    const Protocol& protocol) {
-    if (kind == BackendKind::cpu && protocol.program) {
-        kind = BackendKind::reference;
-    }
     std::unique_ptr<Backend>& backend = opened_[kind];
     if (!backend) {
         backend = open(kind);

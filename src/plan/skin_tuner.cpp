@@ -19,7 +19,7 @@ double fastest_move(const State& state, const StepPlan& plan) {
     for (const Vec3d& velocity : state.velocities) {
         squared_speed = std::max(squared_speed, squared_length(velocity));
     }
-    double longest = 0;
+    double longest = plan.program ? std::sqrt(squared_speed) * std::abs(plan.protocol.time_step) : 0;
     for (const Stage& stage : plan.before_forces) {
         MovingAtom<double> fastest{.velocity = {std::sqrt(squared_speed), 0, 0}};
         apply_stages(plan.before_forces, stage.atoms, fastest);

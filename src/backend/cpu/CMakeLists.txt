@@ -5,6 +5,8 @@ brisk_layer(backend/cpu USES brisk_plan PRIVATE OpenMP::OpenMP_CXX FFTW::fftw3 F
 # Only Highway's headers are used, so the program does not need its library.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
+# These leave plain loops to the compiler, which unrolls and vectorises them only at this level.
+set_property(SOURCE simd/lanes.cpp force_moments.cpp APPEND PROPERTY COMPILE_OPTIONS -O3)
 
 # Compiles simd/ into the namespace brisk::cpu::<name>. It is optimised in every kind of build: a shared inline
 # function that stayed out of line could be picked by the linker for processors that lack these instructions.

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/instruction_sets.h"
 #include "backend/cpu/molecular/molecular_stepper.h"
+#include "backend/cpu/program/program_stepper.h"
 
 namespace brisk {
 namespace {
@@ -52,6 +53,9 @@ private:
     template <class Real>
     std::unique_ptr<cpu::Stepper> make_stepper(const cpu::Kernels<Real>& kernels, const System& system,
                                                const State& state, const StepPlan& plan) const {
+        if (plan.program) {
+            return cpu::make_program_stepper(kernels, used_threads_, system, state, plan);
+        }
         return plan.is_molecular ? cpu::make_molecular_stepper(kernels, used_threads_, system, state, plan)
                                  : cpu::make_stepper(kernels, used_threads_, system, state, plan);
     }

@@ -1,11 +1,16 @@
 #include "backend/cpu/forces.h"
 
+#include "plan/program/program_plan.h"
+
 namespace brisk::cpu {
 
 template <class Real>
 Forces<Real>::Forces(const Kernels<Real>& kernels, Team& team, const System& system,
-                     const Neighbourhood<Real>& neighbourhood)
+                     const Neighbourhood<Real>& neighbourhood, const StepPlan& plan)
     : team_(team), site_(kernels, system, neighbourhood), pair_forces_(site_) {
+    if (plan.program && plan.program->reads_totals()) {
+        moments_.emplace(neighbourhood);
+    }
     for (const EmbeddingLayer& layer : system.force_field.embedding_layers) {
         embedding_forces_.emplace_back(site_, layer);
     }
@@ -27,13 +32,17 @@ void Forces<Real>::for_each_output(const Visit& visit) {
 }
 
 template <class Real>
-void Forces<Real>::compute(Fields wanted, const std::function<void(int)>& prepare) {
+void Forces<Real>::compute(Fields wanted, bool wants_virial, const std::function<void(int)>& prepare) {
     site_.wanted = wanted;
+    takes_moments_ = wants_virial && !wanted.totals;
     const auto start = [&](int domain) {
         prepare(domain);
         if (has_new_clusters_) {
             site_.label_atoms(domain);
             pair_forces_.label_atoms(domain);
+            if (moments_) {
+                moments_->anchor(domain);
+            }
         }
         Totals& totals = site_.domains[domain].totals = {};
         if (wanted.totals && !site_.system.energy_groups.empty()) {
@@ -77,7 +86,10 @@ void Forces<Real>::add_all(int domain) {
 template <class Real>
 Quad<Real>* Forces<Real>::finish(int domain) {
     for_each_output([&](auto& output) { output.fold(domain); });
-    return site_.forces.at(domain);
+    if (takes_moments_) {
+        site_.domains[domain].totals.virial = moments_->virial(domain, site_.forces);
+    }
+    return finished(domain);
 }
 
 template class Forces<float>;

@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <functional>
+#include <optional>
 
 #include "backend/cpu/embedding_forces.h"
+#include "backend/cpu/force_moments.h"
 #include "backend/cpu/pair_forces.h"
 #include "backend/cpu/three_body_forces.h"
 
@@ -13,17 +15,20 @@ namespace brisk::cpu {
 template <class Real>
 class Forces {
 public:
-    Forces(const Kernels<Real>& kernels, Team& team, const System& system, const Neighbourhood<Real>& neighbourhood);
+    Forces(const Kernels<Real>& kernels, Team& team, const System& system, const Neighbourhood<Real>& neighbourhood,
+           const StepPlan& plan);
 
     const ForceSite<Real>& site() const { return site_; }
     void note_new_clusters() { has_new_clusters_ = true; }
 
-    /// `prepare(domain)` starts the first phase. A part of the results is left on ghosts.
-    void compute(Fields wanted, const std::function<void(int)>& prepare);
+    /// `prepare(domain)` starts the first phase. A part of the results is left on ghosts. With `wants_virial`, `finish`
+    /// leaves the virial in the totals even if those are not `wanted`.
+    void compute(Fields wanted, bool wants_virial, const std::function<void(int)>& prepare);
 
     /// Completes the results for a domain's own atoms, and returns their forces. It must run once for each domain, in
     /// the phase after `compute`.
     Quad<Real>* finish(int domain);
+    Quad<Real>* finished(int domain) { return site_.forces.at(domain); }
 
 private:
     template <class Visit>
@@ -35,7 +40,9 @@ private:
     PairForces<Real> pair_forces_;
     std::deque<EmbeddingForces<Real>> embedding_forces_;
     std::deque<ThreeBodyForces<Real>> three_body_forces_;
+    std::optional<ForceMoments<Real>> moments_;  ///< If the plan may ask for the virial alone.
     bool has_new_clusters_ = true;
+    bool takes_moments_ = false;
 };
 
 }  // namespace brisk::cpu

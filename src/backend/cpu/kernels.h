@@ -10,6 +10,7 @@
 #include "backend/cpu/molecular/listed_kernels.h"
 #include "backend/cpu/molecular/update_kernels.h"
 #include "backend/cpu/pair_kernels.h"
+#include "backend/cpu/program/lane_code.h"
 #include "physics/number.h"
 
 // The loops that are compiled once for each instruction set. They work on plain arrays that the caller owns.
@@ -63,6 +64,7 @@ struct MotionResult {
 template <class Real>
 struct MotionKernels {
     void (*place)(const Placement<Real>& placement);
+    MotionResult (*track)(const TrackedPlacement<Real>& placement);
     /// Applies the stages and then places the clusters.
     MotionResult (*move)(const MotionJob<Real>& job);
     /// Places the clusters as if each slot were at positions[source].
@@ -109,6 +111,7 @@ struct Kernels {
     MeshKernels<Real> mesh;
     ListedKernels<Real> listed;
     UpdateKernels<Real> update;
+    LaneKernel run_lanes;
 };
 
 struct KernelSet {

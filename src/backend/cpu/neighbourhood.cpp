@@ -48,6 +48,39 @@ MotionResult Neighbourhood<Real>::move(int domain, std::span<const Stage> stages
 }
 
 template <class Real>
+MotionResult Neighbourhood<Real>::track(int domain) {
+    return kernels_.motion.track(placement(domain));
+}
+
+template <class Real>
+bool Neighbourhood<Real>::jump_to(const State& state) {
+    set_box(state.box);
+    std::vector<MotionResult> moves(team_.size());
+    team_.for_each_domain([&](int domain) {
+        Cluster* clusters = atoms_.clusters.data() + atoms_.owned_by(domain).begin;
+        double squared_jump = 0;
+        atoms_.for_each_atom(domain, [&](std::size_t local, const Cluster& cluster, int slot) {
+            const std::int32_t atom = cluster.atom[slot];
+            // An atom that has only been wrapped has not moved.
+            const Vec3d position = state.box.unwrapped(state.positions[atom], state.images[atom] - atoms_.images[atom]);
+            if (!std::isfinite(squared_length(position))) {
+                throw AtomFault(AtomFault::Kind::non_finite_force, atom, state.step);
+            }
+            squared_jump = std::max(squared_jump, squared_length(position - at_slot(cluster.position, slot)));
+            set_slot(clusters[local].position, slot, position);
+            set_slot(clusters[local].velocity, slot, state.velocities[atom]);
+        });
+        moves[domain] = track(domain);
+        moves[domain].squared_step = squared_jump;
+    });
+    const bool searches = note_step(moves, true);
+    if (searches) {
+        search();
+    }
+    return searches;
+}
+
+template <class Real>
 MotionResult Neighbourhood<Real>::follow(int domain, const Vec3d* positions, const Quad<std::int32_t>* sources,
                                          const Coordinates<Real>* offsets) {
     TrackedPlacement<Real> with_offsets = placement(domain);
@@ -58,7 +91,10 @@ MotionResult Neighbourhood<Real>::follow(int domain, const Vec3d* positions, con
 template <class Real>
 void Neighbourhood<Real>::set_box(const Box& box) {
     atoms_.box = box;
-    team_.for_each_domain([&](int domain) { aim_ghosts(domain); });
+    team_.for_each_domain([&](int domain) {
+        aim_ghosts(domain);
+        aim_offsets(domain);
+    });
 }
 
 /// How much closer the change of the box may have brought an atom and an image that was out of the lists' reach, on
@@ -148,7 +184,7 @@ TrackedPlacement<Real> Neighbourhood<Real>::placement(int domain) {
     const Span owned = atoms_.owned_by(domain);
     Domain& own = domains_[domain];
     return {{atoms_.clusters.data() + owned.begin, owned.size(), unit(),
-             atoms_.box.is_tilted() ? own.offsets.data() : nullptr, own.coordinates.data()},
+             own.shifted.empty() ? nullptr : own.offsets.data(), own.coordinates.data()},
             own.at_search.data(),
             own.at_pruning.data()};
 }
@@ -163,17 +199,33 @@ void Neighbourhood<Real>::aim_ghosts(int domain) {
 }
 
 template <class Real>
+void Neighbourhood<Real>::aim_offsets(int domain) {
+    Domain& own = domains_[domain];
+    Vec3i last_image;
+    Vec3<Coordinate<Real>> offset;
+    for (const auto& [slot, image] : own.shifted) {
+        if (std::exchange(last_image, image) != image) {
+            offset = encoding_.encode(atoms_.box.span(vec3_cast<double>(image)));
+        }
+        set_slot(own.offsets[slot / cluster_size], slot % cluster_size, offset);
+    }
+}
+
+template <class Real>
 void Neighbourhood<Real>::place(int domain) {
     Domain& own = domains_[domain];
     const Span owned = atoms_.owned_by(domain);
+    own.shifted.clear();
     if (atoms_.box.is_tilted()) {
-        own.offsets.reset(owned.size());
-        for (std::size_t local = 0; local < owned.size(); ++local) {
-            for (int slot = 0; slot < cluster_size; ++slot) {
-                const Vec3d position = at_slot(atoms_.clusters[owned.begin + local].position, slot);
-                set_slot(own.offsets[local], slot, encoding_.encode(shift_into_brick(atoms_.box, position)));
+        own.offsets.assign_zeros(owned.size());
+        for (std::size_t slot = 0; slot < owned.size() * cluster_size; ++slot) {
+            const Cluster& cluster = atoms_.clusters[owned.begin + slot / cluster_size];
+            if (const Vec3i image = image_in_brick(atoms_.box, at_slot(cluster.position, slot % cluster_size));
+                image != Vec3i{}) {
+                own.shifted.push_back({slot, image});
             }
         }
+        aim_offsets(domain);
     }
     own.coordinates.reset(halos_[domain].local_count());
     kernels_.motion.place(placement(domain));

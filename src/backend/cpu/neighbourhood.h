@@ -34,6 +34,13 @@ public:
     /// Applies stages to a domain's atoms.
     MotionResult move(int domain, std::span<const Stage> stages, double longest_move, const Quad<Real>* forces);
 
+    /// Gives a domain's coordinates the positions that someone else has put in `atoms`.
+    MotionResult track(int domain);
+
+    /// Takes the box and the atoms of another state, and keeps the lists if they still hold. Returns whether it has
+    /// made new clusters.
+    bool jump_to(const State& state);
+
     /// For atoms whose state is kept elsewhere: gives each slot the coordinates of positions[source] plus its offset.
     /// Those in `atoms` go stale, and must be set before a search.
     MotionResult follow(int domain, const Vec3d* positions, const Quad<std::int32_t>* sources,
@@ -54,10 +61,17 @@ public:
     std::vector<ListedPair> listed_pairs() const;
 
 private:
+    /// An atom of a tilted box that is outside the brick.
+    struct Shifted {
+        std::size_t slot;
+        Vec3i image;
+    };
+
     struct alignas(cache_line) Domain {
         Buffer<Coordinates<Real>> coordinates;                     ///< Of local clusters.
         Buffer<Coordinates<Real>> offsets, at_search, at_pruning;  ///< Of own clusters.
         std::vector<Vec3<Coordinate<Real>>> ghost_shifts;          ///< By run.
+        std::vector<Shifted> shifted;
         DomainLists<Real> lists;
         double special_slack = Bounds::infinity;
         bool must_prune = false;
@@ -67,6 +81,7 @@ private:
     double box_drift(const Box& earlier) const;
     void order_pruning();
     void aim_ghosts(int domain);
+    void aim_offsets(int domain);
     void place(int domain);
     void make_lists(int domain);
     void fetch_ghosts(int domain);

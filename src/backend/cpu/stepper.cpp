@@ -22,7 +22,20 @@ public:
           moves_(domain_count) {
         between_forces_.insert(between_forces_.end(), plan.before_forces.begin(), plan.before_forces.end());
         team_.assemble([&] { neighbourhood_.emplace(kernels, team_, system, state, plan); });
-        forces_.emplace(kernels, team_, system, *neighbourhood_);
+        forces_.emplace(kernels, team_, system, *neighbourhood_, plan);
+    }
+
+    bool try_reload(const State& state) override {
+        if (state.box.periodic != neighbourhood_->atoms().box.periodic) {
+            return false;
+        }
+        step_ = state.step;
+        team_.assemble([&] {
+            if (neighbourhood_->jump_to(state)) {
+                forces_->note_new_clusters();
+            }
+        });
+        return true;
     }
 
     void evaluate(Fields wanted) override {
@@ -81,7 +94,7 @@ private:
     }
 
     void compute_forces(Fields wanted) {
-        forces_->compute(wanted, [&](int domain) {
+        forces_->compute(wanted, false, [&](int domain) {
             neighbourhood_->refresh(domain);
             if (domain == 0) {
                 seconds_.pruning += clock_.lap();

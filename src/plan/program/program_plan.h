@@ -24,14 +24,17 @@ struct ProgramPlan {
     /// Throws std::logic_error if the program breaks a rule, or the state does not fit it.
     ProgramPlan(const StepProgram& program, const System& system, const State& state);
 
-    /// Whether some pass reads the virial or the potential energy of this step's forces.
+    /// Whether some pass reads the virial or the potential energy: at all, or that of this step's forces.
+    bool reads_totals() const {
+        return !(totals_at_start.empty() && totals_before_forces.empty() && totals_after_forces.empty());
+    }
     bool reads_totals_of(std::int64_t step) const;
 
     std::vector<PlannedStep> at_start, before_forces, after_forces;
     bool has_holds = false;
     bool changes_box = false;
     bool reads_potential_energy = false;
-    /// The intervals of the passes that read totals. A load's totals are read if there is any.
+    /// The intervals of the passes that read totals.
     std::set<std::int64_t> totals_at_start, totals_before_forces, totals_after_forces;
 };
 

@@ -68,7 +68,7 @@ template <class Real>
 Integrator<Real>::Integrator(const UpdateKernels<Real>& kernels, Team& team, const System& system, const StepPlan& plan,
                              const CouplingPlan& couplings)
     : kernels_(kernels), team_(team), system_(system), plan_(plan), couplings_(couplings), domains_(team.size()) {
-    if (plan.before_forces.empty()) {
+    if (plan.before_forces.empty() && (!plan.program || system.constraints.empty())) {
         return;
     }
     const std::vector<double> inverse_masses = inverse_masses_of(system, plan.protocol);

@@ -34,7 +34,7 @@ MolecularForces<Real>::MolecularForces(const Kernels<Real>& kernels, Team& team,
       flexible_(kernels.listed, team, system, false),
       rigid_(kernels.listed, team, system, true),
       // Constraints do not take up all of a force on an atom that is frozen along some axes only.
-      always_needs_rigid_(std::ranges::count(plan.protocol.frozen, plan.protocol.frozen[0]) < 3),
+      always_needs_rigid_(plan.program || std::ranges::count(plan.protocol.frozen, plan.protocol.frozen[0]) < 3),
       forces_(system.atom_count() + 1),
       domains_(team.size()) {
     const std::optional<FixedLives> lives = choose_list_lives(system, state, plan);
@@ -69,11 +69,14 @@ void MolecularForces<Real>::follow(std::vector<Vec3d>& positions, double squared
 }
 
 template <class Real>
-void MolecularForces<Real>::compute(const std::vector<Vec3d>& positions, std::int64_t step, Fields wanted) {
+void MolecularForces<Real>::compute(const std::vector<Vec3d>& positions, std::int64_t step, Fields wanted,
+                                    bool only_virial) {
     computed_ = wanted;
     has_rigid_ = always_needs_rigid_ || wanted.needs_energy() || wanted.forces;
+    Fields of_pairs = wanted;
+    of_pairs.totals = wanted.totals && !only_virial;
     for (PartForces<Real>& part : parts_) {
-        part.compute_pairs(wanted, [&](int domain) {
+        part.compute_pairs(of_pairs, only_virial, [&](int domain) {
             if (domain == 0) {
                 times_.charge(&StepTimes::pruning);
             }

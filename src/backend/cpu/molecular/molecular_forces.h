@@ -17,6 +17,11 @@ struct StepTimes {
 
     /// Adds the time since the last call.
     void charge(double StepTimes::*part) { this->*part += clock.lap(); }
+
+    std::vector<StageTime> stages() const {
+        return {{"Pairs", pairs},   {"Mesh", mesh},       {"Listed", listed}, {"Sums", sums},
+                {"Search", search}, {"Pruning", pruning}, {"Update", update}};
+    }
 };
 
 /// All forces of a molecular system, summed in the System's order. Vectors have a spare entry at the end.
@@ -28,6 +33,7 @@ public:
                     const StepPlan& plan, StepTimes& times);
 
     const std::vector<Vec3d>& forces() const { return forces_; }
+    std::vector<Vec3d>& forces() { return forces_; }
 
     void set_box(const Box& box);
 
@@ -35,8 +41,9 @@ public:
     /// `squared_step` since the last call. A jump is any move but a time step.
     void follow(std::vector<Vec3d>& positions, double squared_step, bool is_jump);
 
-    /// Forces that only strain constraints are left out unless forces or energies are wanted.
-    void compute(const std::vector<Vec3d>& positions, std::int64_t step, Fields wanted);
+    /// Forces that only strain constraints are left out unless forces or energies are wanted. With `only_virial` the
+    /// totals may lack energies.
+    void compute(const std::vector<Vec3d>& positions, std::int64_t step, Fields wanted, bool only_virial = false);
 
     /// Throws AtomFault unless all forces are finite.
     void require_finite(std::int64_t step) const;

@@ -8,6 +8,7 @@
 #include "backend/cpu/molecular/coupled_atoms.h"
 #include "backend/cpu/molecular/integrator.h"
 #include "backend/cpu/molecular/molecular_forces.h"
+#include "backend/cpu/molecular/ordered_state.h"
 #include "plan/site_placement.h"
 
 namespace brisk::cpu {
@@ -16,23 +17,20 @@ namespace {
 /// Lists of fixed lives are sized anew when the box has shrunk to this share of its volume.
 constexpr double shrunken_volume = 0.9;
 
-void require_finite_positions(const State& state) {
-    for (std::size_t atom = 0; atom < state.positions.size(); ++atom) {
-        if (!std::isfinite(squared_length(state.positions[atom]))) {
-            throw AtomFault(AtomFault::Kind::non_finite_force, atom, state.step);
-        }
-    }
-}
-
-/// The state stays in the System's order, where the atoms of a molecule are side by side. Positions are only wrapped
-/// for a frame, so molecules that came whole stay whole.
 template <class Real>
 class MolecularStepper : public Stepper {
 public:
     MolecularStepper(const Kernels<Real>& kernels, int domain_count, const System& system, const State& state,
                      const StepPlan& plan)
-        : kernels_(kernels), team_(domain_count), system_(system), plan_(plan), couplings_(system, plan) {
-        take_state(state);
+        : kernels_(kernels),
+          team_(domain_count),
+          system_(system),
+          plan_(plan),
+          couplings_(system, plan),
+          state_(with_sites_placed(system, state)),
+          moved_(system.atom_count() + 1) {
+        state_.coupling = couplings_.variables_of(state);
+        add_spare_entries(state_);
         team_.assemble([&] {
             integrator_.emplace(kernels.update, team_, system, plan_, couplings_);
             coupled_atoms_.emplace(team_, system, plan_.protocol, couplings_);
@@ -41,21 +39,12 @@ public:
     }
 
     bool try_reload(const State& state) override {
-        const std::vector<Vec3d> before = state_.positions;
-        const std::vector<Vec3i> images = state_.images;
         const bool has_new_box = state.box != state_.box;
         if (state.box.periodic != state_.box.periodic || plan_.protocol.list_tolerance) {
             return false;
         }
-        take_state(state);
-        double squared_jump = 0;
-        for (std::size_t atom = 0; atom < images.size(); ++atom) {
-            // An atom that has only been wrapped has not moved.
-            Vec3d& position = state_.positions[atom];
-            position = state.box.unwrapped(position, state_.images[atom] - images[atom]);
-            squared_jump = std::max(squared_jump, squared_length(position - before[atom]));
-        }
-        state_.images = images;
+        const double squared_jump = jump_to(state_, with_sites_placed(system_, state));
+        state_.coupling = couplings_.variables_of(state);
         team_.assemble([&] {
             if (has_new_box) {
                 forces_->set_box(state.box);
@@ -83,63 +72,32 @@ public:
     }
 
     Frame snapshot(Fields wanted) override {
-        const auto count = static_cast<std::ptrdiff_t>(system_.atom_count());
         Frame frame;
         team_.assemble([&] {
             frame = forces_->energies(wanted);
             if (wanted.totals) {
                 add_motion(frame.totals);
             }
-            frame.state = {.step = state_.step, .box = state_.box, .coupling = state_.coupling};
-            if (wanted.positions) {
-                wrap_into(frame.state);
-            }
+            frame.state = {.step = state_.step, .coupling = state_.coupling};
+            copy_atoms(team_, state_, forces_->forces(), wanted, frame);
         });
-        if (wanted.velocities) {
-            frame.state.velocities.assign(state_.velocities.begin(), state_.velocities.begin() + count);
-        }
-        if (wanted.forces) {
-            frame.forces.assign(forces_->forces().begin(), forces_->forces().begin() + count);
-        }
         return frame;
     }
 
     std::vector<ListedPair> listed_pairs() const override { return forces_->listed_pairs(); }
 
     BackendStatistics statistics() const override {
-        return {.stages = {{"Pairs", times_.pairs},
-                           {"Mesh", times_.mesh},
-                           {"Listed", times_.listed},
-                           {"Sums", times_.sums},
-                           {"Search", times_.search},
-                           {"Pruning", times_.pruning},
-                           {"Update", times_.update}},
-                .list_builds = earlier_searches_ + forces_->searches(),
-                .skin = forces_->skin()};
+        return {
+            .stages = times_.stages(), .list_builds = earlier_searches_ + forces_->searches(), .skin = forces_->skin()};
     }
 
 private:
-    void take_state(const State& state) {
-        require_finite_positions(state);
-        state_ = state;
-        state_.coupling = couplings_.variables_of(state);
-        place_sites(system_.virtual_sites, state_.box, state_.positions, state_.images);
-        require_finite_positions(state_);
-        add_spare_entries();
-    }
-
-    void add_spare_entries() {
-        for (std::vector<Vec3d>* vectors : {&state_.positions, &state_.velocities, &moved_}) {
-            vectors->resize(system_.atom_count() + 1);
-        }
-    }
-
     void make_forces() {
         earlier_searches_ += forces_ ? forces_->searches() + 1 : 0;
         state_.positions.pop_back();
         state_.velocities.pop_back();
         forces_.emplace(kernels_, team_, system_, state_, plan_, times_);
-        add_spare_entries();
+        add_spare_entries(state_);
         volume_of_lists_ = state_.box.volume();
     }
 
@@ -245,17 +203,6 @@ private:
         }
     }
 
-    void wrap_into(State& state) {
-        state.positions.assign(state_.positions.begin(), state_.positions.end() - 1);
-        state.images = state_.images;
-        team_.for_each_domain([&](int domain) {
-            const Span share = team_.share(system_.atom_count(), domain);
-            for (std::size_t atom = share.begin; atom < share.end; ++atom) {
-                state.box.wrap(state.positions[atom], state.images[atom]);
-            }
-        });
-    }
-
     const Kernels<Real>& kernels_;
     Team team_;
     const System& system_;
@@ -263,7 +210,7 @@ private:
     CouplingPlan couplings_;
     StepTimes times_;
 
-    State state_;  ///< Positions and velocities have a spare entry at the end, for loads of four numbers.
+    State state_;
     std::vector<Vec3d> moved_, trial_velocities_;
     std::optional<Integrator<Real>> integrator_;
     std::optional<CoupledAtoms> coupled_atoms_;

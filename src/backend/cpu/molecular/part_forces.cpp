@@ -28,7 +28,7 @@ PartForces<Real>::PartForces(const Kernels<Real>& kernels, Team& team, const Sys
       whole_(whole),
       part_(std::move(part)),
       neighbourhood_(kernels, team, part_.system, state_of(part_, state), plan, lives),
-      forces_(kernels, team, part_.system, neighbourhood_),
+      forces_(kernels, team, part_.system, neighbourhood_, plan),
       domains_(team.size()),
       moves_(team.size()),
       places_(part_.atoms.size()) {
@@ -122,8 +122,8 @@ void PartForces<Real>::aim_offsets(int domain) {
 }
 
 template <class Real>
-void PartForces<Real>::compute_pairs(Fields wanted, const std::function<void(int)>& prepared) {
-    forces_.compute(wanted, [&](int domain) {
+void PartForces<Real>::compute_pairs(Fields wanted, bool wants_virial, const std::function<void(int)>& prepared) {
+    forces_.compute(wanted, wants_virial, [&](int domain) {
         neighbourhood_.refresh(domain);
         prepared(domain);
     });

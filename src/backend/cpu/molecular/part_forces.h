@@ -26,7 +26,7 @@ public:
     void renew_lists(const Vec3d* positions, double squared_step, bool is_jump);
 
     /// `prepared(domain)` is called once the domain's lists are ready.
-    void compute_pairs(Fields wanted, const std::function<void(int)>& prepared);
+    void compute_pairs(Fields wanted, bool wants_virial, const std::function<void(int)>& prepared);
     void compute_meshes(const Vec3d* positions, Fields wanted);
 
     /// Completes the forces on a domain's own atoms. It must run once for each domain, after those two.

@@ -124,26 +124,37 @@ BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
     return result;
 }
 
-template <class Real>
-BRISK_KERNEL MotionResult follow(const TrackedPlacement<Real>& shared_placement, const Vec3d* positions,
-                                 const Quad<std::int32_t>* sources) {
-    const TrackedPlacement<Real> placement = shared_placement;
+template <class Real, class Positions>
+MotionResult place_and_track(const TrackedPlacement<Real> placement, const Positions& positions_of) {
     const Encoder<Real> encoder(placement);
     MoveTracker<Real> since_search, since_pruning;
     for (std::size_t index = 0; index < placement.cluster_count; ++index) {
-        const auto source = [&](std::size_t slot) { return sources[index].lane[slot]; };
-        const auto coordinates = encoder.place(index, load_vectors<Doubles>(positions, source));
+        const auto coordinates = encoder.place(index, positions_of(index));
         since_search.add(coordinates, placement.at_search[index]);
         since_pruning.add(coordinates, placement.at_pruning[index]);
     }
     return {since_search.longest(), since_pruning.longest()};
 }
 
+template <class Real>
+BRISK_KERNEL MotionResult track(const TrackedPlacement<Real>& placement) {
+    return place_and_track(
+        placement, [clusters = placement.clusters](std::size_t index) { return load(clusters[index].position); });
+}
+
+template <class Real>
+BRISK_KERNEL MotionResult follow(const TrackedPlacement<Real>& placement, const Vec3d* positions,
+                                 const Quad<std::int32_t>* sources) {
+    return place_and_track(placement, [=](std::size_t index) {
+        return load_vectors<Doubles>(positions, [&](std::size_t slot) { return sources[index].lane[slot]; });
+    });
+}
+
 }  // namespace
 
 template <class Real>
 MotionKernels<Real> motion_kernels() {
-    return {place<Real>, move<Real>, follow<Real>};
+    return {place<Real>, track<Real>, move<Real>, follow<Real>};
 }
 
 template MotionKernels<float> motion_kernels();

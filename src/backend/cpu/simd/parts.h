@@ -31,4 +31,6 @@ ListedKernels<Real> listed_kernels();
 template <class Real>
 UpdateKernels<Real> update_kernels();
 
+LaneKernel lane_kernel();
+
 }  // namespace brisk::cpu::BRISK_ISA

@@ -1,0 +1,234 @@
+#include "backend/cpu/program/pass_runner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace brisk::cpu {
+namespace {
+
+/// They stay in the second-level cache from one pass to the next.
+constexpr std::size_t lanes_per_chunk = 16 * lanes_per_block;
+
+}  // namespace
+
+PassRunner::PassRunner(LaneKernel kernel, bool is_single, Team& team, AtomStore& store, const System& system,
+                       const StepPlan& plan, const SharedValues& shared)
+    : kernel_(kernel),
+      is_single_(is_single),
+      team_(team),
+      store_(store),
+      system_(system),
+      plan_(plan),
+      program_(*plan.protocol.program),
+      shared_(shared),
+      domains_(team.size()) {
+    list_members();
+    for (int domain = 0; domain < team.size(); ++domain) {
+        const Span share = team.share(program_.body_count, domain);
+        Labelled& bodies = domains_[domain].bodies;
+        bodies.places.resize(share.size());
+        std::iota(bodies.places.begin(), bodies.places.end(), static_cast<std::int32_t>(share.begin));
+        label(bodies, {});
+    }
+}
+
+void PassRunner::list_members() {
+    member_starts_.resize(program_.body_count + 1);
+    for (const std::int32_t body : program_.body_of_atom) {
+        if (body >= 0) {
+            ++member_starts_[body];
+        }
+    }
+    std::partial_sum(member_starts_.begin(), member_starts_.end(), member_starts_.begin());
+    members_.resize(member_starts_.back());
+    for (std::size_t atom = program_.body_of_atom.size(); atom-- > 0;) {
+        if (const std::int32_t body = program_.body_of_atom[atom]; body >= 0) {
+            members_[--member_starts_[body]] = static_cast<std::int32_t>(atom);
+        }
+    }
+}
+
+LanePass PassRunner::compile(const Tape& tape) {
+    LanePass pass(tape, labels_);
+    register_count_ = std::max(register_count_, pass.register_count);
+    addends_.reset(std::max(addends_.size(), pass.body_sums.size() * system_.atom_count()));
+    return pass;
+}
+
+void PassRunner::fill(Queued& entry, const LanePass& pass) {
+    entry.pass = &pass;
+    entry.step = shared_.state.step;
+    pass.uniform_part.evaluate(values_, [&](Variable variable) { return shared_.read(variable); });
+    entry.uniforms.clear();
+    for (const Tape::Result& uniform : pass.uniform_part.assignments) {
+        entry.uniforms.push_back(values_[uniform.place]);
+    }
+}
+
+void PassRunner::queue(const LanePass& over_atoms) {
+    if (over_atoms.instructions.empty()) {
+        return;
+    }
+    queue_.resize(std::max(queue_.size(), queued_ + 1));
+    Queued& entry = queue_[queued_];
+    fill(entry, over_atoms);
+    entry.first_sum = queued_ == 0 ? 0 : queue_[queued_ - 1].first_sum + queue_[queued_ - 1].pass->global_sums.size();
+    ++queued_;
+    if (!over_atoms.body_sums.empty()) {
+        flush();
+        sum_bodies(over_atoms.body_sums);
+    }
+}
+
+bool PassRunner::has_queued_sums() const {
+    return std::any_of(queue_.data(), queue_.data() + queued_,
+                       [](const Queued& entry) { return !entry.pass->global_sums.empty(); });
+}
+
+void PassRunner::label(Labelled& lanes, std::span<const Variable> labels) const {
+    lanes.count = lanes.places.size();
+    const std::size_t stride = (lanes.count + lanes_per_block - 1) / lanes_per_block * lanes_per_block;
+    lanes.places.resize(stride, no_atom);
+    lanes.labels.reset((labels.size() + 1) * stride);
+    double* column = lanes.labels.data();
+    const auto add_column = [&](const auto& value_of) {
+        column = std::ranges::transform(lanes.places, column, [&](std::int32_t place) -> double {
+                     return place == no_atom ? 0 : value_of(place);
+                 }).out;
+    };
+    add_column([](std::int32_t) { return 1; });
+    for (const Variable variable : labels) {
+        if (variable.kind == Variable::Kind::image) {
+            add_column([&, &images = store_.images()](std::int32_t atom) {
+                return images[atom][static_cast<int>(variable.index)];
+            });
+        } else {
+            add_column([&](std::int32_t atom) { return property_of(variable, system_, atom); });
+        }
+    }
+}
+
+void PassRunner::label_atoms(int domain) {
+    Labelled& atoms = domains_[domain].atoms;
+    store_.list_atoms(domain, atoms.places);
+    label(atoms, labels_);
+    atoms.bodies.assign(program_.body_column_count > 0 ? atoms.places.size() : 0, -1);
+    for (std::size_t lane = 0; lane < atoms.bodies.size() && program_.body_count > 0; ++lane) {
+        atoms.bodies[lane] = atoms.places[lane] == no_atom ? -1 : program_.body_of_atom[atoms.places[lane]];
+    }
+}
+
+void PassRunner::run_lanes(Domain& own, const Lanes& lanes, std::span<const Queued> passes) const {
+    if (own.registers.size() == 0) {
+        own.registers.assign_zeros(register_count_ * lanes_per_block);
+    }
+    own.sums.assign_zeros(passes.back().first_sum + passes.back().pass->global_sums.size());
+    own.results.assign(passes.size(), {});
+    for (std::size_t first = 0; first < lanes.count; first += lanes_per_chunk) {
+        for (std::size_t index = 0; index < passes.size(); ++index) {
+            const auto& [pass, step, uniforms, first_sum] = passes[index];
+            const LaneJob job{pass->instructions.data(), pass->instructions.size(),
+                              uniforms.data(),           uniforms.size(),
+                              pass->global_sums.size(),  is_single_,
+                              plan_.protocol.seed,       step,
+                              plan_.longest_move};
+            kernel_(job, lanes, {first, std::min(first + lanes_per_chunk, lanes.count)}, own.registers.data(),
+                    own.sums.data() + first_sum, own.results[index]);
+        }
+    }
+}
+
+void PassRunner::flush(bool tracks) {
+    const std::span<const Queued> passes(queue_.data(), std::exchange(queued_, 0));
+    State& state = shared_.state;
+    team_.for_each_domain([&](int domain) {
+        const AtomArrays arrays = store_.open(domain);
+        if (has_new_lanes_) {
+            label_atoms(domain);
+        }
+        if (const Labelled& atoms = domains_[domain].atoms; !passes.empty()) {
+            run_lanes(domains_[domain],
+                      {atoms.count, arrays, atoms.places.data(), store_.is_in_order(), atoms.bodies.data(),
+                       atoms.labels.data(), atoms.places.size(), state.atom_columns.data(), addends_.data(),
+                       system_.atom_count(), state.body_columns.data(), program_.body_count},
+                      passes);
+        }
+        if (tracks) {
+            store_.track(domain);
+        }
+    });
+    has_new_lanes_ = false;
+    collect(passes);
+}
+
+void PassRunner::run(const LanePass& over_bodies) {
+    if (over_bodies.instructions.empty()) {
+        return;
+    }
+    if (queued_ > 0) {
+        flush();
+    }
+    fill(over_bodies_, over_bodies);
+    team_.for_each_domain([&](int domain) {
+        const Labelled& bodies = domains_[domain].bodies;
+        run_lanes(domains_[domain],
+                  {.count = bodies.count,
+                   .places = bodies.places.data(),
+                   .are_in_order = true,
+                   .labels = bodies.labels.data(),
+                   .columns = shared_.state.body_columns.data(),
+                   .column_stride = program_.body_count},
+                  {&over_bodies_, 1});
+    });
+    collect({&over_bodies_, 1});
+}
+
+void PassRunner::collect(std::span<const Queued> passes) {
+    for (std::size_t index = 0; index < passes.size(); ++index) {
+        const Queued& entry = passes[index];
+        LaneResult all;
+        for (const Domain& domain : domains_) {
+            const LaneResult& part = domain.results[index];
+            all = {std::max(all.squared_step, part.squared_step), earlier_atom(all.runaway, part.runaway),
+                   earlier_atom(all.non_finite_force, part.non_finite_force)};
+        }
+        if (all.non_finite_force != no_atom) {
+            throw AtomFault(AtomFault::Kind::non_finite_force, all.non_finite_force, entry.step);
+        }
+        if (all.runaway != no_atom) {
+            store_.require_finite_forces(entry.step - 1);
+            throw AtomFault(AtomFault::Kind::runaway, all.runaway, entry.step);
+        }
+        longest_move_ += std::sqrt(all.squared_step);
+        for (std::size_t sum = 0; sum < entry.pass->global_sums.size(); ++sum) {
+            double total = 0;
+            for (const Domain& domain : domains_) {
+                total += domain.sums[entry.first_sum + sum];
+            }
+            shared_.write(entry.pass->global_sums[sum], total);
+        }
+    }
+}
+
+void PassRunner::sum_bodies(std::span<const Variable> targets) {
+    team_.for_each_domain([&](int domain) {
+        const Span share = team_.share(program_.body_count, domain);
+        for (std::size_t index = 0; index < targets.size(); ++index) {
+            const double* addends = addends_.data() + index * system_.atom_count();
+            double* sums = shared_.state.body_columns.data() + targets[index].index * program_.body_count;
+            for (std::size_t body = share.begin; body < share.end; ++body) {
+                double sum = 0;
+                for (std::size_t member = member_starts_[body]; member < member_starts_[body + 1]; ++member) {
+                    sum += addends[members_[member]];
+                }
+                sums[body] = sum;
+            }
+        }
+    });
+}
+
+double PassRunner::take_longest_move() { return std::exchange(longest_move_, 0); }
+
+}  // namespace brisk::cpu

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <vector>
+
+#include "backend/cpu/buffer.h"
+#include "backend/cpu/program/atom_store.h"
+#include "backend/cpu/program/lane_pass.h"
+#include "plan/program/program_plan.h"
+
+namespace brisk::cpu {
+
+/// Runs passes over atoms and bodies. Those over atoms wait in a queue until something needs their results, and then go
+/// through the atoms together, in one phase.
+class PassRunner {
+public:
+    /// `shared.state` has the step, the box and the program's variables.
+    PassRunner(LaneKernel kernel, bool is_single, Team& team, AtomStore& store, const System& system,
+               const StepPlan& plan, const SharedValues& shared);
+
+    /// All passes must be made before the first is run.
+    LanePass compile(const Tape& tape);
+
+    void queue(const LanePass& over_atoms);
+    bool has_queued_passes() const { return queued_ > 0; }
+    bool has_queued_sums() const;
+    /// `tracks` has the store track the atoms afterwards.
+    void flush(bool tracks = false);
+    void run(const LanePass& over_bodies);
+
+    void note_new_lanes() { has_new_lanes_ = true; }
+    /// A bound on the moves of atoms since the last call.
+    double take_longest_move();
+
+private:
+    struct Queued {
+        const LanePass* pass = nullptr;
+        std::int64_t step = 0;
+        std::vector<double> uniforms;
+        std::size_t first_sum = 0;  ///< Among those of the queue.
+    };
+
+    /// The atoms or the bodies of a domain.
+    struct Labelled {
+        std::size_t count = 0;
+        std::vector<std::int32_t> places, bodies;
+        Buffer<double> labels;
+    };
+
+    struct alignas(cache_line) Domain {
+        Labelled atoms, bodies;
+        Buffer<double> registers, sums;
+        std::vector<LaneResult> results;
+    };
+
+    void list_members();
+    void fill(Queued& entry, const LanePass& pass);
+    void label(Labelled& lanes, std::span<const Variable> labels) const;
+    void label_atoms(int domain);
+    void run_lanes(Domain& own, const Lanes& lanes, std::span<const Queued> passes) const;
+    void collect(std::span<const Queued> passes);
+    void sum_bodies(std::span<const Variable> targets);
+
+    LaneKernel kernel_;
+    bool is_single_;
+    Team& team_;
+    AtomStore& store_;
+    const System& system_;
+    const StepPlan& plan_;
+    const StepProgram& program_;
+    const SharedValues& shared_;
+
+    std::vector<Variable> labels_;
+    std::size_t register_count_ = 0;
+    bool has_new_lanes_ = true;
+    std::vector<Domain> domains_;
+    std::vector<Queued> queue_;  ///< Entries past `queued_` keep their memory.
+    std::size_t queued_ = 0;
+    Queued over_bodies_;
+    std::vector<double> values_;
+    double longest_move_ = 0;
+
+    std::vector<std::size_t> member_starts_;  ///< For each body, and the end.
+    std::vector<std::int32_t> members_;
+    Buffer<double> addends_;
+};
+
+}  // namespace brisk::cpu

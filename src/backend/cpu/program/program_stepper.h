@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backend/cpu/stepper.h"
+
+namespace brisk::cpu {
+
+/// For a plan that has a program.
+template <class Real>
+std::unique_ptr<Stepper> make_program_stepper(const Kernels<Real>& kernels, int domain_count, const System& system,
+                                              const State& state, const StepPlan& plan);
+
+}  // namespace brisk::cpu
