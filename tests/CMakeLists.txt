@@ -29,7 +29,7 @@ foreach(name ${instruction_sets})
              COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DNAME=${name} "-DOBJECTS=$<TARGET_OBJECTS:brisk_cpu_${name}>"
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/backend/cpu/shared_symbols.cmake)
 endforeach()
-brisk_test(backend/gpu brisk_gpu brisk_trace test_support)
+brisk_test(backend/gpu brisk_gpu test_support)
 
 find_package(rapidcheck REQUIRED)
 brisk_test(base brisk_base rapidcheck)

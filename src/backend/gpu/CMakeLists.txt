@@ -1,7 +1,7 @@
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-brisk_layer(backend/gpu USES brisk_plan PRIVATE brisk_trace Threads::Threads ${CMAKE_DL_LIBS})
+brisk_layer(backend/gpu USES brisk_plan brisk_trace PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(brisk_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 
 # Kernels are compiled at run time, so their text goes into the binary.

@@ -26,6 +26,9 @@ public:
     BackendStatistics statistics() const override;
 
 private:
+    /// Makes cells, lists and kernels for the box of this state, and uploads its atoms.
+    void lay_out(const State& state);
+    Output output_for(Fields wanted) const;
     void begin_batch(unsigned ticks, bool is_step, Output output);
     void finish_batch(Output output);
     void queue_rounds(unsigned ticks);
@@ -38,14 +41,18 @@ private:
     void forget_recordings();
 
     Workspace& workspace_;
-    Box box_;
+    ProgramCache& programs_;
+    const System& system_;
+    StepPlan plan_;
+    Precision precision_;
+    Box box_;  ///< At the load.
     std::int64_t step_;
-    NeighbourList list_;
-    RunKernels kernels_;
-
+    std::optional<NeighbourList> list_;
+    std::optional<RunKernels> kernels_;
     Control control_{};  ///< As last read or written.
     std::map<unsigned, std::unique_ptr<Recording>> rounds_;
-    std::map<Output, std::unique_ptr<Recording>> endings_;
+    std::map<std::pair<Output, bool>, std::unique_ptr<Recording>> endings_;  ///< For a step, or for forces alone.
+    std::unique_ptr<Recording> opening_;
     unsigned rounds_per_look_ = 8;
 };
 

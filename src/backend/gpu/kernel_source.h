@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "backend/gpu/list_format.h"
 #include "backend/gpu/space.h"
+#include "backend/gpu/traced/traced_physics.h"
 #include "model/system.h"
 
 namespace brisk::gpu {
@@ -11,13 +13,15 @@ namespace brisk::gpu {
 /// What the step kernel computes besides forces.
 enum class Output { forces, totals, atom_values };
 
+/// The segment that the step kernel runs, or -1.
+int fused_segment(const ProgramCode& code);
+
 /// Puts the kernel files together for one run.
 class KernelSource {
 public:
     KernelSource() = default;
-    /// `physics` is the text of TracedPhysics.
-    KernelSource(const System& system, const Space& space, Precision precision, ListFormat format,
-                 const std::string& physics);
+    KernelSource(const System& system, const StepPlan& plan, const Space& space, Precision precision, ListFormat format,
+                 const TracedPhysics& physics);
 
     /// Sorting, search and transfer, which know no formula.
     std::string lists() const;
@@ -27,6 +31,8 @@ public:
 private:
     std::string common_;
     std::string physics_;
+    /// What follows the forces, for the kernel without output and for the others.
+    std::array<std::string, 2> preambles_, updates_;
 };
 
 }  // namespace brisk::gpu

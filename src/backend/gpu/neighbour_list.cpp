@@ -6,12 +6,16 @@
 #include <limits>
 #include <numbers>
 
+#include "plan/step_traits.h"
+
 namespace brisk::gpu {
 namespace {
 
 /// Room beyond the longest list seen.
 constexpr double headroom = 1.06;
 
+/// A grid is made to last while the box changes by this much.
+constexpr double most_strain = 0.02;
 constexpr double most_lanes = 8;
 constexpr unsigned bundle_bytes = 16;
 constexpr unsigned smallest_bundle = 4;
@@ -65,18 +69,23 @@ double entry_cost(const ForceField& force_field) {
 
 }  // namespace
 
-NeighbourList::NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan)
+NeighbourList::NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan,
+                             unsigned builds)
     : workspace_(workspace),
       cutoff_(system.force_field.cutoff()),
       threads_per_atom_(threads_per_atom(system, workspace.device())),
       entry_cost_(entry_cost(system.force_field)),
       radius_without_pairs_(harmless_radius(state.box)),
-      space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_),
+      space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_,
+             changes_box(plan) ? most_strain : 0),
       format_(choose_format(system, space_, threads_per_atom_, bulk_neighbours(state, cutoff_))),
-      tuner_(cutoff_, costs(typical_neighbours), state, plan) {
+      tuner_(cutoff_, costs(typical_neighbours), state, plan),
+      builds_seen_(builds) {
     Settings& settings = workspace_.settings;
     settings.atom_count = system.atom_count();
     settings.stride = (settings.atom_count / search_group + 1) * search_group;
+    settings.cutoff = cutoff_;
+    settings.most_strain = most_strain;
     settings.geometry = space_.geometry();
     if (cutoff_ == 0) {
         std::ranges::fill(settings.geometry.farthest_fraction, std::numeric_limits<double>::infinity());

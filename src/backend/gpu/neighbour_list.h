@@ -14,7 +14,9 @@ namespace brisk::gpu {
 /// The host's part in the list: skin, cells and room. The device decides when to rebuild.
 class NeighbourList {
 public:
-    NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan);
+    /// `builds` is the device's count so far.
+    NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan,
+                  unsigned builds);
 
     const Space& space() const { return space_; }
     ListFormat format() const { return format_; }
@@ -42,7 +44,7 @@ private:
     Space space_;
     ListFormat format_;
     SkinTuner tuner_;
-    unsigned builds_seen_ = 0;
+    unsigned builds_seen_;
     std::optional<unsigned> crowding_;  ///< The longest list when the cells were laid out.
 };
 

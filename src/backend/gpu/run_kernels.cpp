@@ -1,5 +1,7 @@
 #include "backend/gpu/run_kernels.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "backend/gpu/traced/traced_physics.h"
@@ -15,7 +17,8 @@ RunKernels::RunKernels(Workspace& workspace, ProgramCache& programs, const Syste
       has_three_body_(!system.force_field.three_body_layers.empty()) {
     const std::array<double, 6> edges = list.space().coordinate_edges(precision);
     const TracedPhysics physics = trace_physics(system, plan, precision, {edges.begin(), edges.end()});
-    source_ = KernelSource(system, list.space(), precision, list.format(), physics.text);
+    source_ = KernelSource(system, plan, list.space(), precision, list.format(), physics);
+    program_ = physics.program;
     list_program_ = programs_.request(source_.lists());
     request_step_programs();
 
@@ -26,6 +29,8 @@ RunKernels::RunKernels(Workspace& workspace, ProgramCache& programs, const Syste
     workspace_.assign(Buffer::stage_numbers, physics.stage_numbers);
 
     Settings& settings = workspace_.settings;
+    settings.seed = plan.protocol.seed;
+    workspace_.reserve(Buffer::sorted_forces, program_ ? sizeof(Vec3d) * settings.stride : 0);
     settings.longest_move_squared = square(plan.longest_move);
     settings.partial_count = workspace_.prepare(nullptr, std::size_t{settings.atom_count} * lanes_, step_group).groups *
                              (step_group / search_group);
@@ -43,7 +48,7 @@ Program& RunKernels::step_program(Output output) {
     return *entry.get();
 }
 
-void RunKernels::append_tick(std::vector<Launch>& launches, Output output, unsigned slot) {
+void RunKernels::append_tick(std::vector<Launch>& launches, Output output, unsigned slot, bool is_step) {
     const auto add = [&](const char* name, std::size_t threads_per_atom) {
         launches.push_back(workspace_.prepare(step_program(output).kernel(name),
                                               threads_per_atom * workspace_.settings.atom_count, step_group, slot));
@@ -55,6 +60,36 @@ void RunKernels::append_tick(std::vector<Launch>& launches, Output output, unsig
         add("embed_atoms", lanes_);
     }
     add("take_step", lanes_);
+    if (program_) {
+        append_sequence(launches,
+                        output == Output::forces ? Sequence::between
+                        : is_step                ? Sequence::closing
+                                                 : Sequence::start,
+                        output, slot);
+        if (output != Output::forces) {
+            add("end_batch", 1);
+        }
+    }
+}
+
+std::vector<Launch> RunKernels::opening() {
+    std::vector<Launch> launches{workspace_.prepare(step_program(Output::forces).kernel("start_batch"),
+                                                    workspace_.settings.atom_count, step_group)};
+    if (program_) {
+        append_sequence(launches, Sequence::opening, Output::forces, 0);
+    }
+    return launches;
+}
+
+void RunKernels::append_sequence(std::vector<Launch>& launches, Sequence sequence, Output output, unsigned slot) {
+    for (const int number : program_->segments_of(sequence)) {
+        const bool is_of_atoms = program_->segments[number].scope == Pass::Scope::atoms;
+        if (number != fused_segment(*program_)) {
+            launches.push_back(workspace_.prepare(step_program(output).kernel(fmt::format("run_segment_{}", number)),
+                                                  is_of_atoms ? workspace_.settings.atom_count : 1,
+                                                  is_of_atoms ? int{step_group} : int{wide_group}, slot));
+        }
+    }
 }
 
 void RunKernels::make_room_for_legs(unsigned legs) {

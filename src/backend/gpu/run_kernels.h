@@ -20,12 +20,16 @@ public:
     Program& step_program(Output output);
 
     /// The kernels of one tick.
-    void append_tick(std::vector<Launch>& launches, Output output, unsigned slot);
+    void append_tick(std::vector<Launch>& launches, Output output, unsigned slot, bool is_step = true);
+    /// Those that lead from a frame to the next tick.
+    std::vector<Launch> opening();
+    const std::optional<ProgramCode>& program() const { return program_; }
 
     /// Compiles anew for atoms with this many three-body neighbours, and forgets the tick that found them.
     void make_room_for_legs(unsigned legs);
 
 private:
+    void append_sequence(std::vector<Launch>& launches, Sequence sequence, Output output, unsigned slot);
     void request_step_programs();
     void clear_deposits();
 
@@ -35,6 +39,7 @@ private:
     bool has_embedding_;
     bool has_three_body_;
     unsigned leg_room_ = 16;
+    std::optional<ProgramCode> program_;
     KernelSource source_;
     ProgramCache::Entry list_program_;
     std::array<ProgramCache::Entry, 3> step_programs_;  ///< By Output.

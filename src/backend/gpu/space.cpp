@@ -111,13 +111,14 @@ Division fold(const Vec3d& cells, const Vec3d& occupied, const Vec3d& least, dou
 
 }  // namespace
 
-Space::Space(const State& state, double longest_radius)
+Space::Space(const State& state, double longest_radius, double most_strain)
     : cell_(closed_box(state, longest_radius)),
       occupied_(occupied_shares(cell_, state.positions)),
       longest_radius_(longest_radius),
+      shrinkage_(1 - most_strain),
       atom_count_(state.positions.size()) {
     for (int axis = 0; axis < 3; ++axis) {
-        const double radii = cell_.heights()[axis] / longest_radius;
+        const double radii = shrinkage_ * cell_.heights()[axis] / longest_radius;
         if (!(radii < most_radii_per_edge)) {
             throw BackendLimit(fmt::format("the system is {:.3g} list radii wide; the GPU back ends take up to {:.3g}",
                                            radii, most_radii_per_edge));
@@ -164,7 +165,7 @@ Grid Space::grid(double radius, std::optional<unsigned> most_neighbours) const {
     for (const double element : triangle(cell_, {anchor_unit, anchor_unit, anchor_unit})) {
         radius += std::abs(element);  // Anchors are rounded down.
     }
-    const Vec3d radii = (1 / radius) * cell_.heights();
+    const Vec3d radii = (shrinkage_ / radius) * cell_.heights();
     const auto divide = [&](double cells_per_radius, double budget) {
         const Vec3d cells{std::clamp(std::floor(radii.x * cells_per_radius), 1.0, 0x1p30),
                           std::clamp(std::floor(radii.y), 1.0, 0x1p30), std::clamp(std::floor(radii.z), 1.0, 0x1p30)};

@@ -7,6 +7,7 @@
 
 #include "backend/gpu/device_buffer.h"
 #include "backend/gpu/kernels/layout.h"
+#include "backend/gpu/program_memory.h"
 #include "plan/precision.h"
 
 namespace brisk::gpu {
@@ -38,6 +39,11 @@ public:
     template <class T>
     std::vector<T> read(Buffer buffer, std::size_t count, std::size_t byte_offset = 0) {
         return at(buffer).read<T>(count, byte_offset);
+    }
+
+    ProgramMemory program_memory() {
+        return {at(Buffer::program_values), at(Buffer::program_sums), at(Buffer::atom_columns),
+                at(Buffer::body_columns)};
     }
 
     /// A launch of at least `threads` threads, with the present buffers and settings. `slot` is 0 or 1.

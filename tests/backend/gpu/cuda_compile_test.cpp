@@ -24,8 +24,8 @@ protected:
     static void expect_machine_code(const test::Sample& sample, ListFormat format, int architecture) {
         const Space space(sample.state, 1.5 * sample.system.force_field.cutoff());
         const StepPlan plan = plan_step(sample.system, sample.state, test::constant_energy(1));
-        const KernelSource source(sample.system, space, GetParam(), format,
-                                  trace_physics(sample.system, plan, GetParam(), {}).text);
+        const KernelSource source(sample.system, plan, space, GetParam(), format,
+                                  trace_physics(sample.system, plan, GetParam(), {}));
         for (const std::string& text : {source.lists(), source.step(Output::forces, 16),
                                         source.step(Output::totals, 16), source.step(Output::atom_values, 16)}) {
             EXPECT_EQ(compile_for_cuda(text, architecture).substr(1, 3), "ELF");

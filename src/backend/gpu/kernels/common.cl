@@ -6,6 +6,13 @@
 #define CONTEXT BRISK_BUFFERS(AS_PARAMETER) const struct Settings settings, const Constants constants, const uint slot
 #define PASS BRISK_BUFFERS(AS_ARGUMENT) settings, constants, slot
 
+#if MOVING_BOX
+#define GEOMETRY control->geometry
+#define COORDINATE_EDGES control->coordinate_edges
+#else
+#define GEOMETRY settings.geometry
+#define COORDINATE_EDGES constants.at
+#endif
 #define NO_TICK 0xffffffffu
 
 /// Where one component of an atom's position or velocity is kept.

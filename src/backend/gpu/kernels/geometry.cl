@@ -6,13 +6,17 @@
 //
 // An anchor is a 32-bit fraction of the whole box, for the search.
 
-/// Atom a minus the image of atom b that `entry` names. The first six constants are the edges for one unit.
-FUNCTION Real3 separation(Coordinates a, Coordinates b, uint entry, const Constants constants) {
+/// Atom a minus the image of atom b that `entry` names.
+FUNCTION Real3 separation(CONTEXT, Coordinates a, Coordinates b, uint entry) {
     Real3 d;
     d.x = (real)(SignedFixed)(a.x - b.x - image_offset(entry, IMAGE_SHIFT_X, IMAGE_BITS_X));
     d.y = (real)(SignedFixed)(a.y - b.y - image_offset(entry, IMAGE_SHIFT_Y, IMAGE_BITS_Y));
     d.z = (real)(SignedFixed)(a.z - b.z - image_offset(entry, IMAGE_SHIFT_Z, IMAGE_BITS_Z));
-    TRANSFORM(constants.at, d.x, d.y, d.z);
+    real edges[6];
+    for (int k = 0; k < 6; ++k) {
+        edges[k] = COORDINATE_EDGES[k];
+    }
+    TRANSFORM(edges, d.x, d.y, d.z);
     return d;
 }
 

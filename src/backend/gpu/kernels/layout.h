@@ -25,6 +25,17 @@ enum Total { total_van_der_waals, total_coulomb, total_virial, total_kinetic = 8
 enum TimedStage { stage_idle, stage_sort, stage_search, stage_many_body, stage_step, stage_count };
 enum Fault { fault_density, fault_force, fault_runaway, fault_escape, fault_count };
 
+/// The periodic cell that coordinates are fractions of. Matrices are upper triangles: xx, yy, zz, xy, xz, yz.
+struct Geometry {
+    double origin[3];
+    double edges[6];
+    double inverse_edges[6];
+    double periods_per_edge[3];   ///< A power of two.
+    double farthest_fraction[3];  ///< Where an unbounded axis ends; infinite along periodic edges.
+    float anchor_edges[6];        ///< For one unit of an anchor.
+    unsigned wraps[3];
+};
+
 /// Progress through one batch of steps, kept on the device so that the host can queue work without waiting. A tick
 /// is a force computation, counted from 0 in each batch. A kernel that is not due returns at once. Marks hold a tick,
 /// and kernels only ever mark the next one, so all threads of a launch agree on whether it is due.
@@ -50,17 +61,14 @@ struct Control {
     unsigned long stage_nanoseconds[stage_count];
 
     double totals[total_count];
-};
-
-/// The periodic cell that coordinates are fractions of. Matrices are upper triangles: xx, yy, zz, xy, xz, yz.
-struct Geometry {
-    double origin[3];
-    double edges[6];
-    double inverse_edges[6];
-    double periods_per_edge[3];   ///< A power of two.
-    double farthest_fraction[3];  ///< Where an unbounded axis ends; infinite along periodic edges.
-    float anchor_edges[6];        ///< For one unit of an anchor.
-    unsigned wraps[3];
+    long first_step;  ///< That of tick 0.
+    // The rest is for programs that change the box.
+    struct Geometry geometry;
+    double coordinate_edges[6];
+    double listed_inverse[6];   ///< Of the edges that the list was built for.
+    double planned_inverse[6];  ///< And of those that the grid was made for.
+    double skin;
+    double strain;  ///< From the planned edges.
 };
 
 /// Cells for the search. Each edge has `cells` of them, folded onto `stored` so that vacuum costs no memory.
@@ -85,6 +93,9 @@ struct Settings {
     unsigned listed_specials;  ///< Bit n is set if pairs n bonds apart interact at all.
     unsigned partial_count;
     double longest_move_squared;
+    double cutoff;
+    double most_strain;  ///< Past this the host must make a new grid.
+    unsigned long seed;
 };
 
 /// What many atoms have in common.
@@ -130,6 +141,11 @@ struct ExportedPair {
     BUFFER(const double, stage_numbers)                                                           \
     BUFFER(double, partial_totals) /* [total][search group of threads] */                         \
     BUFFER(double, atom_values)    /* by atom: all energies, then six virial components each */   \
+    BUFFER(double, sorted_forces)  /* [axis][atom], between the kernels of a program */           \
+    BUFFER(double, program_values) /* this and the next three: see ProgramMemory */               \
+    BUFFER(double, program_sums)                                                                  \
+    BUFFER(double, atom_columns)                                                                  \
+    BUFFER(double, body_columns)                                                                  \
     BUFFER(struct ExportedPair, exported_pairs)
 
 #ifndef BRISK_KERNEL

@@ -28,7 +28,7 @@ FUNCTION void collect_deposits(CONTEXT, uint atom, AtomSums* sums) {
         sums->force.y += take_deposit(&deposit_of(atom, 1));
         sums->force.z += take_deposit(&deposit_of(atom, 2));
     }
-    if (OUTPUT > 0 && THREE_BODY_LAYERS + EMBEDDING_LAYERS > 0) {
+    if ((OUTPUT > 0 || READS_TOTALS) && THREE_BODY_LAYERS + EMBEDDING_LAYERS > 0) {
         sums->van_der_waals += take_deposit(&deposit_of(atom, 3));
         for (int k = 0; k < 6; ++k) {
             sums->virial[k] += take_deposit(&deposit_of(atom, 4 + k));
@@ -59,7 +59,7 @@ KERNEL(step_group) void embed_atoms(CONTEXT) {
         for (int layer = 0; layer < EMBEDDING_LAYERS; ++layer) {
             slopes[(size_t)layer * settings.stride + i] = embedding.slope[layer];
         }
-        if (OUTPUT > 0) {
+        if ((OUTPUT > 0 || READS_TOTALS)) {
             deposit_of(i, 3) += embedding.energy;
         }
         if (embedding.is_past_table) {
@@ -91,7 +91,7 @@ FUNCTION uint find_shell(CONTEXT, int layer, GLOBAL const Coordinates* now, uint
             for (int k = 0; k < BUNDLE_SIZE; ++k) {
                 const uint entry = bundle_entry(entries, k);
                 const Coordinates other = now[entry_atom(entry)];
-                const real r2 = squared_length(separation(own, other, entry, constants));
+                const real r2 = squared_length(separation(PASS, own, other, entry));
                 bool inside;
                 test_leg(PASS, layer, entry != i, r2, type_row(own, other), &inside);
                 if (inside && count++ < LEG_ROOM) {
@@ -105,7 +105,7 @@ FUNCTION uint find_shell(CONTEXT, int layer, GLOBAL const Coordinates* now, uint
         const uint entry = shell->entries[j];
         const Coordinates other = now[entry_atom(entry)];
         shell->rows[j] = type_row(own, other);
-        make_leg(PASS, layer, shell->rows[j], scaled(-1, separation(own, other, entry, constants)), &shell->legs[j]);
+        make_leg(PASS, layer, shell->rows[j], scaled(-1, separation(PASS, own, other, entry)), &shell->legs[j]);
         find_element(PASS, layer, shell->rows[j], &shell->legs[j].element);
         shell->forces[j] = zero;
     }
@@ -184,6 +184,6 @@ KERNEL(step_group) void add_three_body(CONTEXT) {
             add_scaled(&centre.force, -1, push.force);
         }
     }
-    deposit(PASS, i, centre, true, OUTPUT > 0);
+    deposit(PASS, i, centre, true, (OUTPUT > 0 || READS_TOTALS));
 }
 #endif

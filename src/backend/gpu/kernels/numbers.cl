@@ -34,6 +34,27 @@ typedef struct {
     if (TILTED) y += matrix[5] * z;                 \
     z *= matrix[2]
 
+FUNCTION void invert_edges(GLOBAL const double* edges, GLOBAL double* inverse) {
+    FOR_EACH_AXIS { inverse[axis] = 1 / edges[axis]; }
+    inverse[3] = -edges[3] * inverse[0] * inverse[1];
+    inverse[4] = (edges[3] * edges[5] * inverse[1] - edges[4]) * inverse[0] * inverse[2];
+    inverse[5] = -edges[5] * inverse[1] * inverse[2];
+}
+
+/// A bound on the relative change of any length from one box to another.
+FUNCTION double strain_between(GLOBAL const double* old_inverse, GLOBAL const double* edges) {
+    double stretch = 0, shear = 0;
+    FOR_EACH_AXIS {
+        double unit[3] = {axis == 0, axis == 1, axis == 2};
+        TRANSFORM(old_inverse, unit[0], unit[1], unit[2]);
+        TRANSFORM(edges, unit[0], unit[1], unit[2]);
+        stretch = fmax(stretch, fabs(unit[axis] - 1));
+        unit[axis] = 0;
+        shear += unit[0] * unit[0] + unit[1] * unit[1];
+    }
+    return stretch + sqrt(shear);
+}
+
 FUNCTION real squared_length(Real3 d) { return d.x * d.x + d.y * d.y + d.z * d.z; }
 
 FUNCTION Real3 scaled(real factor, Real3 d) {

@@ -27,7 +27,7 @@ FUNCTION PairAtom load_pair_atom(CONTEXT, GLOBAL const Coordinates* now, uint at
 /// Adds one entry's force on the atom, or else the density that it lends.
 FUNCTION void add_entry(CONTEXT, uint i, const PairAtom own, const PairAtom other, uint entry, bool for_density,
                         AtomSums* sums) {
-    const Real3 d = separation(own.coordinates, other.coordinates, entry, constants);
+    const Real3 d = separation(PASS, own.coordinates, other.coordinates, entry);
     const uint row = type_row(own.coordinates, other.coordinates);
     if (for_density) {
         lend_density(PASS, entry != i, squared_length(d), row, sums->density);

@@ -124,8 +124,8 @@ FUNCTION void search_stretch(CONTEXT, IN_SHARED SearchScratch* scratch, Search* 
     const uint part_start = stretch.first + (search->part - stretch.first) % LANES;
     for (uint first = part_start; first < stretch.end; first += search_group * LANES) {
         const uint j = first + lane * LANES;
-        const float4 candidate = offset_from(settings.geometry, leader, anchors[min(j, stretch.end - 1)],
-                                             stretch.image[0], stretch.image[1], stretch.image[2]);
+        const float4 candidate = offset_from(GEOMETRY, leader, anchors[min(j, stretch.end - 1)], stretch.image[0],
+                                             stretch.image[1], stretch.image[2]);
         const bool is_near = j < stretch.end && squared_gap(bounds, candidate) < settings.grid.radius_squared;
         const uint votes = lane_votes(is_near);
         const uint place =
@@ -147,7 +147,7 @@ FUNCTION void search_run(CONTEXT, IN_SHARED SearchScratch* scratch, Search* sear
                          IN_SHARED double* lane_scratch) {
     const struct Grid grid = settings.grid;
     const uint lane = local_id();
-    const float4 offset = offset_from(settings.geometry, leader, joins ? own : leader, 0, 0, 0);
+    const float4 offset = offset_from(GEOMETRY, leader, joins ? own : leader, 0, 0, 0);
     search->probe.x = -2 * offset.x;
     search->probe.y = -2 * offset.y;
     search->probe.z = -2 * offset.z;

@@ -19,7 +19,7 @@ KERNEL(sort_group) void bin_atoms(CONTEXT) {
     double position[3], fraction[3];
     int crossed[3];
     FOR_EACH_AXIS { position[axis] = positions[state_index(in_use, axis, i)]; }
-    wrap(settings.geometry, position, crossed, fraction);
+    wrap(GEOMETRY, position, crossed, fraction);
     if ((crossed[0] | crossed[1] | crossed[2]) != 0) {
         const size_t atom = identities[(size_t)in_use * settings.stride + i].x;
         FOR_EACH_AXIS {
@@ -81,6 +81,12 @@ KERNEL(sort_group) void find_cell_starts(CONTEXT) {
         control->half_in_use ^= 1;
         control->longest_list = 0;
         control->allowed_move_squared = settings.grid.allowed_move_squared;
+#if MOVING_BOX
+        control->skin = 2 * sqrt(settings.grid.allowed_move_squared);
+        for (int k = 0; k < 6; ++k) {
+            control->listed_inverse[k] = control->geometry.inverse_edges[k];
+        }
+#endif
         cell_starts[settings.grid.stored_count] = settings.atom_count;
     }
     const uint first = group_id() * settings.grid.cells_per_chunk;
@@ -144,8 +150,8 @@ KERNEL(sort_group) void move_into_order(CONTEXT) {
     identities[(size_t)in_use * settings.stride + to] = identity;
     anchor.w = identity.x;
     anchors[to] = anchor;
-    to_fractions(settings.geometry, position, fraction);
-    const Coordinates sorted = to_coordinates(settings.geometry, fraction, kinds[identity.y].type);
+    to_fractions(GEOMETRY, position, fraction);
+    const Coordinates sorted = to_coordinates(GEOMETRY, fraction, kinds[identity.y].type);
     coordinates_at(control->tick)[to] = sorted;
     built_at[to] = sorted;
     if (HAS_CHARGES) {

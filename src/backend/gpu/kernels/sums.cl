@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
     double position[3], velocity[3], force[3];
-    double inverse_mass;
-    uint groups;
-} MovingAtom;
+    double mass, inverse_mass;
+    uint groups, type;
+    uint index;  ///< In the System.
+} Mover;
 
 /// One atom's share of everything. Compilers drop the energies from kernels that do not store them.
 typedef struct {
@@ -39,3 +40,7 @@ typedef struct {
 } AtomSums;
 
 #define STAGE_NUMBER(index) stage_numbers[index]
+#define PROGRAM_ATOMS settings.atom_count
+#define PROGRAM_BODIES 0
+#define PROGRAM_SEED settings.seed
+#define ATOM_IMAGE(axis, at_load) images[3 * (size_t)index + (axis)]

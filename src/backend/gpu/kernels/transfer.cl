@@ -22,7 +22,7 @@ KERNEL(sort_group) void export_atoms(CONTEXT) {
     double position[3], fraction[3];
     int crossed[3];
     FOR_EACH_AXIS { position[axis] = positions[state_index(in_use, axis, i)]; }
-    wrap(settings.geometry, position, crossed, fraction);
+    wrap(GEOMETRY, position, crossed, fraction);
     FOR_EACH_AXIS {
         positions[state_index(in_use ^ 1, 0, 3 * atom + axis)] = position[axis];
         velocities[state_index(in_use ^ 1, 0, 3 * atom + axis)] = velocities[state_index(in_use, axis, i)];
@@ -41,7 +41,7 @@ KERNEL(sort_group) void export_pairs(CONTEXT) {
         const uint bundle = place / BUNDLE_SIZE;
         const bool is_used = bundle / LANES < neighbour_counts[i * LANES + bundle % LANES];
         const uint entry = is_used ? bundle_entry(list_of(i)[bundle * search_group], place % BUNDLE_SIZE) : i;
-        const Real3 d = separation(now[i], now[entry_atom(entry)], entry, constants);
+        const Real3 d = separation(PASS, now[i], now[entry_atom(entry)], entry);
         const struct ExportedPair pair = {
             entry != i ? (int)anchors[i].w : -1, (int)anchors[entry_atom(entry)].w, {d.x, d.y, d.z}};
         exported_pairs[(size_t)i * places + place] = pair;

@@ -26,9 +26,12 @@ namespace brisk::gpu::molecular {
     BUFFER(real4, forces)              /* by slot; zero between steps */                                \
     BUFFER(uint, brick_starts)         /* the first cluster of each, and the number of all */           \
     BUFFER(uint, brick_sizes)          /* in atoms */                                                   \
-    BUFFER(double, variables)          /* of the couplings */                                           \
     BUFFER(double, closed_sums)        /* the last sums, and then the variables that go with a frame */ \
-    BUFFER(double, sums)               /* [copy][sum]; zero between steps */
+    BUFFER(double, program_values)     /* or the couplings' variables */                                \
+    BUFFER(double, program_sums)       /* see ProgramMemory */                                          \
+    BUFFER(double, atom_columns)                                                                        \
+    BUFFER(double, body_columns)                                                                        \
+    BUFFER(double, sums) /* [copy][sum]; zero between steps */
 
 /// What the parts of a molecular run have in common.
 struct Commons {
@@ -44,7 +47,8 @@ struct Commons {
     Precision precision;
     Layout layout{};
     Vec3i image_bits;
-    bool is_tilted = false;  ///< Or may come to be.
+    bool is_tilted = false;      ///< Or may come to be.
+    unsigned periodic_axes = 0;  ///< A bit for each.
     bool has_exact_lists = false;
     std::vector<std::uint32_t> system_index;  ///< For each atom in the device's order.
     std::vector<std::uint32_t> device_index;  ///< The inverse.

@@ -57,7 +57,7 @@ CouplingStep<Traced> load_step(const CouplingPlan& plan, const Layout& layout, b
         step.rescaling.drifts.push_back(traced_triple("rescaling", drifts_at(plan) + 3 * group));
     }
     for (std::size_t index = 0; index < plan.variable_count(); ++index) {
-        step.variables.push_back(copy("variables", index));
+        step.variables.push_back(copy("program_values", index));
     }
     return step;
 }
@@ -84,7 +84,7 @@ void trace_couplings(Trace& trace, const CouplingPlan& plan, const Layout& layou
         }
         store_rescaling(trace, plan, step.rescaling);
         for (std::size_t index = 0; index < step.variables.size(); ++index) {
-            store(trace, traced_element("variables", index), step.variables[index]);
+            store(trace, traced_element("program_values", index), step.variables[index]);
         }
         trace.write("}");
     }
@@ -116,6 +116,7 @@ Coupler::Coupler(Commons& commons, const CouplingPlan& plan, bool leapfrog) : co
                                              traced_six<Triangular<Traced>>("rescaling", position_strain_at),
                                              traced_triple("mobility")));
         }));
+    module_.include("molecular/closing.cl");
     module_.include("molecular/coupling.cl");
     module_.compile();
 }

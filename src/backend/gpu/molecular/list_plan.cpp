@@ -12,6 +12,7 @@
 #include "plan/inert_types.h"
 #include "plan/list_buffer.h"
 #include "plan/seen_density.h"
+#include "plan/step_traits.h"
 
 namespace brisk::gpu::molecular {
 namespace {
@@ -64,7 +65,7 @@ ListPlan::ListPlan(const System& system, const State& state, const StepPlan& pla
     inert_share_ = std::ranges::count_if(system.types, [&](int type) { return inert_types[type]; }) / atoms;
     density = std::max(cutoff > 0 ? seen_density(state, cutoff) : 0, atoms / state.box.volume());
     choose_schedule(system, state, plan);
-    choose_bricks(state.box, system.atom_count(), plan.protocol.barostat.kind != Barostat::Kind::none);
+    choose_bricks(state.box, system.atom_count(), changes_box(plan));
 }
 
 double ListPlan::entries_per_cluster(double skin) const {
@@ -84,7 +85,7 @@ Reach ListPlan::reach(double skin) const {
 }
 
 void ListPlan::choose_schedule(const System& system, const State& state, const StepPlan& plan) {
-    if (plan.before_forces.empty()) {
+    if (!moves_atoms(plan)) {
         return;
     }
     if (!ListBuffer::applies(system, plan)) {

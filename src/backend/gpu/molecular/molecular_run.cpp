@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "backend/gpu/molecular/knob.h"
 #include "backend/gpu/molecular/pipeline.h"
@@ -55,7 +56,7 @@ public:
     }
 
     void advance(std::int64_t steps, Fields wanted) override {
-        throw_fault(fault_count);
+        throw_fault(true);
         if (!pipeline_->suits(StateTransfer::kept_box(control_))) {
             rebuild();
         }
@@ -102,9 +103,8 @@ private:
 
     /// Plans anew for the box that the run has come to. Counters and clocks go on.
     void rebuild() {
-        device_.launch(pipeline_->transfer().keeping());
         const Control old = pipeline_->read_control();
-        State state = pipeline_->frame(old, {.positions = true, .velocities = true}).state;
+        State state = pipeline_->present_state();
         state.step = next_step_;
         build(state);
         control_ = pipeline_->read_control();
@@ -122,8 +122,8 @@ private:
             control_ = pipeline_->read_control();
             const std::int64_t done = control_.step + 1 - next_step_;
             next_step_ += done;
-            // The last step's update leads to a step that may never be asked for, but its totals rest on it.
-            throw_fault(next_step_ <= last_step || wanted.totals ? fault_count : fault_force + 1);
+            // The last update leads to a step that may never be asked for, though the stages' totals rest on it.
+            throw_fault(next_step_ <= last_step || (wanted.totals && !plan_.program));
             if ((control_.requests & ~halt_fault) != 0 && (control_.requests & halt_fault) == 0) {
                 recover();
             } else {
@@ -133,14 +133,16 @@ private:
         }
     }
 
-    /// Throws the first fault of the kinds before `end`.
-    void throw_fault(int end) const {
-        constexpr std::array kinds{AtomFault::Kind::non_finite_force, AtomFault::Kind::runaway,
-                                   AtomFault::Kind::constraint_failed};
-        for (int fault = 0; fault < end && (control_.requests & halt_fault) != 0; ++fault) {
-            if (control_.faulty_atom[fault] != ~0U) {
-                throw AtomFault(kinds[fault], control_.faulty_atom[fault],
-                                control_.step + (fault == fault_force ? 0 : 1));
+    /// Throws the first fault of the last step begun, and if asked one of the step after it.
+    void throw_fault(bool of_next_step_too) const {
+        // A program holds its constraints after the forces, and stages on the way to the next.
+        for (const auto& [fault, kind, ahead] :
+             {std::tuple{fault_force, AtomFault::Kind::non_finite_force, 0},
+              {fault_runaway, AtomFault::Kind::runaway, 1},
+              {fault_constraint, AtomFault::Kind::constraint_failed, plan_.program ? 0 : 1}}) {
+            if ((control_.requests & halt_fault) != 0 && control_.faulty_atom[fault] != ~0U &&
+                (ahead == 0 || of_next_step_too)) {
+                throw AtomFault(kind, control_.faulty_atom[fault], control_.step + ahead);
             }
         }
     }
@@ -168,15 +170,9 @@ private:
                 search_interval_ += 1 + search_interval_ / 8;
             }
         }
-        const DueCouplings due = pipeline_->coupling().due_at(step);
-        const StepKind kind{
-            .searches = list_age_ == 0,
-            .prunes = list_age_ == 0 || (!lists.is_exact && list_age_ % lists.prune_interval == 0),
-            .is_first = step == first_step_,
-            .keeps_state = is_last,
-            .has_totals = (is_last && wants_totals) || due.barostat,
-            .due = static_cast<std::uint8_t>((due.thermostat ? due_thermostat : 0) | (due.barostat ? due_barostat : 0) |
-                                             (due.momentum_removal ? due_momentum : 0))};
+        StepKind kind = pipeline_->kind_of_step(step, step == first_step_, is_last, wants_totals);
+        kind.searches = list_age_ == 0;
+        kind.prunes = list_age_ == 0 || (!lists.is_exact && list_age_ % lists.prune_interval == 0);
         ++list_age_;
         return kind;
     }

@@ -5,6 +5,8 @@
 
 #include "backend/gpu/molecular/atom_order.h"
 #include "backend/gpu/molecular/knob.h"
+#include "backend/gpu/program_memory.h"
+#include "plan/step_traits.h"
 
 namespace brisk::gpu::molecular {
 namespace {
@@ -52,8 +54,9 @@ Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system,
       planned_box_(state.box),
       list_plan_(system, state, plan),
       coupling_(system, plan),
-      constraints_(plan.before_forces.empty() ? ConstraintPlan{}
-                                              : plan_constraints(system, inverse_masses_of(system, plan.protocol))),
+      constraints_(plan.before_forces.empty() && !(plan.program && plan.program->has_holds)
+                       ? ConstraintPlan{}
+                       : plan_constraints(system, inverse_masses_of(system, plan.protocol))),
       commons_(device, programs, precision),
       lists_(prepared(commons_), system, list_plan_),
       pairs_(commons_, system, list_plan_, lists_),
@@ -72,11 +75,10 @@ Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system,
 /// Settles all that the kernels' texts depend on.
 Commons& Pipeline::prepared(Commons& commons) const {
     const Protocol& protocol = plan_.protocol;
-    const Tensor& yielding = protocol.barostat.compressibility;
-    commons.is_tilted = planned_box_.is_tilted() ||
-                        (coupling_.in_use().barostat && (yielding.xy != 0 || yielding.xz != 0 || yielding.yz != 0));
+    commons.is_tilted = planned_box_.is_tilted() || may_tilt(plan_);
+    commons.periodic_axes = periodic_bits(planned_box_);
     commons.image_bits = list_plan_.image_bits;
-    commons.has_exact_lists = list_plan_.is_exact && !plan_.before_forces.empty();
+    commons.has_exact_lists = list_plan_.is_exact && moves_atoms(plan_);
 
     Layout& layout = commons.layout;
     layout.type_count = system_.force_field.type_count;
@@ -87,6 +89,12 @@ Commons& Pipeline::prepared(Commons& commons) const {
     order_atoms(commons, system_, constraints_);
     lay_out_lists(layout, list_plan_, commons.device.resident_threads());
     lay_out_sums(layout, system_, coupling_);
+    if (const StepProgram* program = protocol.program.get()) {
+        layout.variable_count = value_count(*program);
+        layout.body_count = program->body_count;
+        layout.atom_column_count = program->atom_column_count;
+        layout.body_column_count = program->body_column_count;
+    }
     commons.sums.reserve(sizeof(double) * sum_copies * layout.sum_count);
     commons.closed_sums.reserve_zeros(sizeof(double) * (layout.sum_count + layout.variable_count));
     return commons;
@@ -101,7 +109,7 @@ bool Pipeline::suits(const Box& box) const {
 }
 
 void Pipeline::load(const State& state) {
-    transfer_.upload(state, coupling_.variables_of(state));
+    transfer_.upload(state, coupling_.variables_of(state), plan_.protocol.program.get());
     for (const MeshSolver& mesh : meshes_) {
         commons_.device.launch(mesh.tabulation());
     }
@@ -109,10 +117,12 @@ void Pipeline::load(const State& state) {
 
 void Pipeline::append_step(Launches& launches, const StepKind& kind) const {
     append_forces(launches, kind);
-    if (kind.is_first || kind.keeps_state || kind.has_totals || kind.due != 0) {
+    if (plan_.program) {
+        append_program(launches, kind);
+    } else if (kind.is_first || kind.keeps_state || kind.has_totals || kind.due != 0) {
         append_coupled_update(launches, kind);
     } else {
-        updater_.append(launches, part_after_forces | part_before_forces);
+        updater_.append(launches, Updater::after_and_before, false);
     }
     sites_.append_placing(launches);
     if (kind.keeps_state) {
@@ -130,18 +140,59 @@ void Pipeline::append_forces(Launches& launches, const StepKind& kind) const {
     }
     pairs_.append(launches, kind.has_totals);
     for (const MeshSolver& mesh : meshes_) {
+        if (plan_.program && plan_.program->changes_box) {
+            launches.push_back(mesh.tabulation());
+            launches.back().branch = mesh_branch;
+        }
         mesh.append(launches, kind.has_totals);
     }
-    listed_.append(launches, kind.has_totals || kind.keeps_state, kind.has_totals);
+    listed_.append(launches, kind.has_totals || kind.keeps_state || needs_rigid_terms(plan_), kind.has_totals);
     sites_.append_spreading(launches, kind.has_totals);
     launches[first].joins = true;
+}
+
+void Pipeline::append_program(Launches& launches, const StepKind& kind) const {
+    const ProgramCode& code = *updater_.program();
+    if (!kind.is_first && !kind.keeps_state && !kind.has_rare_passes) {
+        updater_.append(launches, Sequence::between, kind.has_totals);
+        return;
+    }
+    updater_.append(launches, kind.is_first ? Sequence::start : Sequence::closing, kind.has_totals);
+    if (kind.keeps_state) {
+        transfer_.append_keeping(launches);
+        if (kind.has_totals) {
+            launches.push_back(coupler_.measuring(true));
+            launches.push_back(coupler_.coupling(code.reads_totals ? due_adding : 0));
+        }
+    }
+    updater_.append(launches, Sequence::opening, false);
+}
+
+StepKind Pipeline::kind_of_step(std::int64_t step, bool is_first, bool is_last, bool wants_totals) const {
+    const DueCouplings due = coupling_.due_at(step);
+    const bool is_read =
+        plan_.program && (is_first ? updater_.program()->reads_totals : plan_.program->reads_totals_of(step));
+    return {.is_first = is_first,
+            .keeps_state = is_last,
+            .has_totals = (is_last && wants_totals) || due.barostat || is_read,
+            .has_rare_passes = plan_.program && !updater_.program()->is_plain(step),
+            .due = static_cast<std::uint8_t>((due.thermostat ? due_thermostat : 0) | (due.barostat ? due_barostat : 0) |
+                                             (due.momentum_removal ? due_momentum : 0))};
+}
+
+State Pipeline::present_state() const {
+    Launches launches;
+    transfer_.append_keeping(launches);
+    for (const Launch& launch : launches) {
+        commons_.device.launch(launch);
+    }
+    return frame(read_control(), {.positions = true, .velocities = true, .columns = true}).state;
 }
 
 /// The update in the pieces that StepPlan describes.
 void Pipeline::append_coupled_update(Launches& launches, const StepKind& kind) const {
     const bool leapfrog = plan_.protocol.leapfrog;
     const bool measures = kind.has_totals || kind.due != 0;
-    const unsigned virial = kind.has_totals ? part_virial : 0;
     const unsigned box_change = (kind.due & due_barostat) != 0 ? rescale_positions : 0;
     const auto couple = [&](unsigned also) {
         if (measures) {
@@ -154,26 +205,26 @@ void Pipeline::append_coupled_update(Launches& launches, const StepKind& kind) c
     };
 
     if (!kind.is_first && !plan_.after_forces.empty()) {
-        updater_.append(launches, part_after_forces);
+        updater_.append(launches, Updater::after, false);
     }
     const bool needs_trial =
         kind.has_totals && !leapfrog && !system_.constraints.empty() && !plan_.before_forces.empty();
     if (kind.keeps_state || needs_trial) {
-        launches.push_back(transfer_.keeping());
+        transfer_.append_keeping(launches);
     }
     if (needs_trial) {
-        updater_.append(launches, part_before_forces | part_virial | part_trial);
+        updater_.append(launches, Updater::trial, true);
         launches.push_back(transfer_.restoring());
     }
     if (leapfrog) {
         if (kind.has_totals) {
             launches.push_back(coupler_.measuring(false));
         }
-        updater_.append(launches, part_before_forces | virial);
+        updater_.append(launches, Updater::before, kind.has_totals);
         couple(box_change);
     } else {
         couple(0);
-        updater_.append(launches, part_before_forces);
+        updater_.append(launches, Updater::before, false);
         if (box_change != 0) {
             launches.push_back(coupler_.rescaling(box_change));
         }
@@ -200,6 +251,9 @@ Frame Pipeline::frame(const Control& control, Fields wanted) const {
     if (wanted.totals || layout.variable_count > 0) {
         const std::vector<double> numbers = commons_.closed_sums.read<double>(layout.sum_count + layout.variable_count);
         frame.state.coupling.assign(numbers.begin() + layout.sum_count, numbers.end());
+        if (plan_.program) {
+            take_values(*plan_.protocol.program, std::span{numbers}.subspan(layout.sum_count), frame.state);
+        }
         frame.totals = wanted.totals ? totals_from(numbers) : Totals{};
     }
     transfer_.download(frame, wanted);

@@ -20,6 +20,7 @@ struct StepKind {
     bool is_first = false;  ///< After a load, the velocities are already those of the frame.
     bool keeps_state = false;
     bool has_totals = false;
+    bool has_rare_passes = false;
     std::uint8_t due = 0;  ///< A sum of Due.
 
     auto operator<=>(const StepKind&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs
@@ -35,6 +36,8 @@ public:
     bool suits(const Box& box) const;
     void load(const State& state);
 
+    /// All but its list work.
+    StepKind kind_of_step(std::int64_t step, bool is_first, bool is_last, bool wants_totals) const;
     void append_step(Launches& launches, const StepKind& kind) const;
 
     Control read_control() const { return commons_.control.read<Control>(1).front(); }
@@ -43,15 +46,16 @@ public:
 
     /// From the state that was last kept, and the last totals.
     Frame frame(const Control& control, Fields wanted) const;
+    /// That at which the next forces are due. It takes the place of the kept one.
+    State present_state() const;
     std::vector<ListedPair> listed_pairs(const Control& control) const;
 
     const ListPlan& list_plan() const { return list_plan_; }
-    const CouplingPlan& coupling() const { return coupling_; }
-    const StateTransfer& transfer() const { return transfer_; }
 
 private:
     Commons& prepared(Commons& commons) const;
     void append_forces(Launches& launches, const StepKind& kind) const;
+    void append_program(Launches& launches, const StepKind& kind) const;
     void append_coupled_update(Launches& launches, const StepKind& kind) const;
     Totals totals_from(std::span<const double> sums) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/gpu/program_memory.h"
 #include "plan/site_placement.h"
 
 namespace brisk::gpu::molecular {
@@ -46,14 +47,20 @@ StateTransfer::StateTransfer(Commons& commons, const System& system, const Const
     module_.compile();
 }
 
-void StateTransfer::upload(const State& state, const std::vector<double>& variables) {
+void StateTransfer::upload(const State& state, const std::vector<double>& variables, const StepProgram* program) {
     std::vector<Vec3d> positions = state.positions;
     images_ = state.images;
     join_clusters(constraints_, state.box, positions, images_);
     place_sites(system_.virtual_sites, state.box, positions, images_);
     positions_.assign(positions);
     velocities_.assign(state.velocities);
-    commons_.variables.assign(variables);
+    if (program != nullptr) {
+        columns_.reserve(sizeof(double) * (state.atom_columns.size() + state.body_columns.size()));
+        ProgramMemory{commons_.program_values, commons_.program_sums, commons_.atom_columns, commons_.body_columns}
+            .upload(*program, system_, state, images_);
+    } else {
+        commons_.program_values.assign(variables);
+    }
 
     Control control{.step = state.step - 1, .cell = cell_of(state.box)};
     std::ranges::fill(control.faulty_atom, ~0U);
@@ -66,7 +73,13 @@ Launch StateTransfer::restoring() const {
     return module_.launch("restore_state", commons_.layout.atom_count, brick_group);
 }
 
-Launch StateTransfer::keeping() const { return module_.launch("keep_state", commons_.layout.atom_count, brick_group); }
+void StateTransfer::append_keeping(Launches& launches) const {
+    const Layout& layout = commons_.layout;
+    launches.push_back(module_.launch("keep_state", layout.atom_count, brick_group));
+    if (layout.atom_column_count + layout.body_column_count > 0) {
+        launches.push_back(module_.launch("keep_columns", layout.atom_count, brick_group));
+    }
+}
 
 Box StateTransfer::kept_box(const Control& control) {
     const auto& [origin, edges, inverse] = control.kept_cell;
@@ -84,6 +97,12 @@ void StateTransfer::download(Frame& frame, Fields wanted) const {
     }
     if (wanted.velocities) {
         state.velocities = velocities_.read<Vec3d>(images_.size());
+    }
+    if (wanted.columns) {
+        const Layout& layout = commons_.layout;
+        state.atom_columns = columns_.read<double>(std::size_t{layout.atom_column_count} * layout.atom_count);
+        state.body_columns = columns_.read<double>(std::size_t{layout.body_column_count} * layout.body_count,
+                                                   sizeof(double) * state.atom_columns.size());
     }
     if (wanted.forces) {
         frame.forces = forces_.read<Vec3d>(images_.size());

@@ -2,6 +2,7 @@
 
 #include "backend/gpu/molecular/module.h"
 #include "model/frame.h"
+#include "model/step_program.h"
 #include "plan/constraint_plan.h"
 
 namespace brisk::gpu::molecular {
@@ -11,11 +12,11 @@ class StateTransfer {
 public:
     StateTransfer(Commons& commons, const System& system, const ConstraintPlan& constraints);
 
-    /// Also starts the control block afresh. `variables` are those of the couplings.
-    void upload(const State& state, const std::vector<double>& variables);
+    /// Also starts the control block afresh. `variables` are those of the couplings, if there is no program.
+    void upload(const State& state, const std::vector<double>& variables, const StepProgram* program);
 
     /// Sets the present state and forces aside, for what follows.
-    Launch keeping() const;
+    void append_keeping(Launches& launches) const;
     /// Takes back the positions and velocities that were set aside.
     Launch restoring() const;
     Launch clock_stopping() const { return module_.launch("stop_clock", 1, 1); }
@@ -34,6 +35,7 @@ private:
     DeviceBuffer& positions_ = module_.own("double", "kept_positions");
     DeviceBuffer& velocities_ = module_.own("double", "kept_velocities");
     DeviceBuffer& forces_ = module_.own("double", "kept_forces");
+    DeviceBuffer& columns_ = module_.own("double", "kept_columns");
     std::vector<Vec3i> images_;  ///< Those that go with the device's positions.
 };
 

@@ -63,9 +63,16 @@ std::string holding(Module& module, const Stage& stage) {
 
 Updater::Updater(Commons& commons, const StepPlan& plan, const ConstraintPlan& constraints)
     : commons_(commons), module_(commons) {
+    module_.include("program_layout.h");
     module_.include("random/philox.h");
     module_.include("molecular/mover.cl");
-    add_stages(plan);
+    module_.define("HAS_PROGRAM", plan.program != nullptr);
+    if (plan.program) {
+        add_program(plan);
+    } else {
+        add_stages(plan, !constraints.clusters.empty() || constraints.networks.size() > 0);
+    }
+    module_.define("EACH_SEGMENT(MACRO)", segments_);
     add_units(constraints);
     module_.include("molecular/update.cl");
     if (constraints.networks.size() > 0) {
@@ -74,7 +81,29 @@ Updater::Updater(Commons& commons, const StepPlan& plan, const ConstraintPlan& c
     module_.compile();
 }
 
-void Updater::add_stages(const StepPlan& plan) {
+void Updater::add_segment(std::size_t number, unsigned stores, bool has_virial, std::string_view work,
+                          std::string_view flushes) {
+    segments_ += fmt::format("MACRO({}, {}, {}, {}, {}) ", number, stores, has_virial, work, flushes);
+}
+
+void Updater::add_program(const StepPlan& plan) {
+    program_.emplace(*plan.protocol.program, *plan.program,
+                     [&](const auto& body) { return module_.trace_doubles(body); });
+    for (std::size_t number = 0; number < program_->segments.size(); ++number) {
+        const Segment& segment = program_->segments[number];
+        if (segment.scope == Pass::Scope::atoms) {
+            add_segment(number, segment.stores, segment.has_holds, segment.work, segment.flushes);
+        }
+    }
+    module_.define("PERIODIC_AXES", commons_.periodic_axes);
+    module_.add_text(program_->text);
+    module_.include("molecular/closing.cl");
+    module_.include("molecular/program.cl");
+    module_.add_text(
+        program_->wide_kernels({Sequence::start, Sequence::closing, Sequence::opening, Sequence::between}));
+}
+
+void Updater::add_stages(const StepPlan& plan, bool has_constraints) {
     std::string cases;
     std::size_t segments = 0;
     bool has_friction = false;
@@ -101,8 +130,15 @@ void Updater::add_stages(const StepPlan& plan) {
         close_segment();
         return text;
     };
-    module_.define("AFTER_FORCES", spell(plan.after_forces));
-    module_.define("BEFORE_FORCES", spell(plan.before_forces));
+    const std::string after_forces = spell(plan.after_forces);
+    const std::string before_forces = spell(plan.before_forces);
+    constexpr unsigned all = stores_velocity | stores_position | publishes;
+    add_segment(after_and_before, all, false, after_forces + before_forces);
+    add_segment(before, all, has_constraints, before_forces);
+    if (!plan.after_forces.empty()) {
+        add_segment(after, stores_velocity, false, after_forces);
+        add_segment(trial, 0, has_constraints, has_constraints ? before_forces : "");
+    }
     module_.define("HAS_FRICTION", has_friction);
     module_.add_function("move_atom", "int segment, Mover* atom", switch_on("segment", cases));
 
@@ -124,7 +160,7 @@ void Updater::add_units(const ConstraintPlan& constraints) {
     std::size_t run = 0;
     for (const FormInstances& clusters : constraints.clusters) {
         visit_form<ClusterForm>(clusters.form, [&]<class Form>(Form) {
-            calls += fmt::format("MACRO({}, {}, {}) ", run, clusters.form, Form::atom_count);
+            calls += fmt::format("MACRO({}, segment, {}, {}) ", run, clusters.form, Form::atom_count);
             for (const bool of_positions : {false, true}) {
                 cases += switch_case(2 * clusters.form + (of_positions ? 1 : 0),
                                      module_.trace([&](Trace& trace) { trace_cluster<Form>(trace, of_positions); }));
@@ -138,7 +174,7 @@ void Updater::add_units(const ConstraintPlan& constraints) {
     }
     const UnitRun& free_atoms = commons_.layout.units[run];
     unit_threads_ = free_atoms.first_thread + free_atoms.count;
-    module_.define("EACH_UNIT(MACRO)", calls + fmt::format("MACRO({}, 0, 1)", run));
+    module_.define("EACH_UNIT(MACRO, segment)", calls + fmt::format("MACRO({}, segment, 0, 1)", run));
     module_.own("const uint", "unit_rows").assign(rows);
     module_.own("const real", "parameters").assign(as_reals(parameters, commons_.precision));
     module_.add_function("correct_cluster",
@@ -209,14 +245,27 @@ void Updater::add_networks(const ConstraintNetworks& networks, double time_step)
     module_.include("molecular/networks.cl");
 }
 
-void Updater::append(Launches& launches, unsigned parts) const {
+void Updater::append(Launches& launches, Sequence sequence, bool with_virial) const {
+    for (const int number : program_->segments_of(sequence)) {
+        const Pass::Scope scope = program_->segments[number].scope;
+        if (scope == Pass::Scope::atoms) {
+            append_atoms(launches, number, with_virial);
+        } else {
+            launches.push_back(module_.launch(fmt::format("run_segment_{}", number).c_str(),
+                                              scope == Pass::Scope::once ? 1 : commons_.layout.body_count, wide_group));
+        }
+    }
+}
+
+void Updater::append_atoms(Launches& launches, int segment, bool with_virial) const {
+    const unsigned argument = with_virial ? 1 : 0;
     if (bundle_count_ > 0) {
-        launches.push_back(module_.launch("update_networks", bundle_count_ * brick_group, brick_group, parts, 1));
+        launches.push_back(module_.launch(fmt::format("update_networks_{}", segment).c_str(),
+                                          bundle_count_ * brick_group, brick_group, argument, 1));
         launches.back().joins = true;
     }
-    const char* kernel =
-        parts == (part_after_forces | part_before_forces) ? "update_units" : "update_units_with_totals";
-    launches.push_back(module_.launch(kernel, unit_threads_ + team_size, term_group, parts, bundle_count_ > 0 ? 2 : 0));
+    launches.push_back(module_.launch(fmt::format("update_units_{}", segment).c_str(), unit_threads_ + team_size,
+                                      term_group, argument, bundle_count_ > 0 ? 2 : 0));
 }
 
 }  // namespace brisk::gpu::molecular

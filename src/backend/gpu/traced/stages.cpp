@@ -33,7 +33,7 @@ namespace {
 std::string stage_function(const char* name, std::span<const Stage> stages, std::vector<double>& numbers) {
     Trace trace("double", "STAGE_NUMBER", numbers);
     trace_atom_stages(trace, stages);
-    return fmt::format("FUNCTION void {}(CONTEXT, MovingAtom* atom) {{\n{}}}\n", name, trace.statements());
+    return fmt::format("FUNCTION void {}(CONTEXT, Mover* atom) {{\n{}}}\n", name, trace.statements());
 }
 
 }  // namespace

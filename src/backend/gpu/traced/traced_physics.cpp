@@ -25,6 +25,13 @@ TracedPhysics trace_physics(const System& system, const StepPlan& plan, Precisio
                           .triplet_table = functions.triplets.rows()};
     physics.text = functions.pairs.definitions() + functions.triplets.definitions() + functions.text +
                    trace_stages(plan, physics.stage_numbers);
+    if (plan.program) {
+        physics.program.emplace(*plan.protocol.program, *plan.program, [&](const auto& body) {
+            Trace trace("double", "STAGE_NUMBER", physics.stage_numbers);
+            body(trace);
+            return trace.statements();
+        });
+    }
     physics.constants.resize(std::max<std::size_t>(physics.constants.size(), constant_count));
     return physics;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "backend/gpu/traced/program_code.h"
 #include "model/system.h"
 #include "plan/precision.h"
 #include "plan/step_plan.h"
@@ -17,6 +19,7 @@ struct TracedPhysics {
     std::vector<double> pair_table;
     std::vector<double> triplet_table;
     std::vector<double> stage_numbers;
+    std::optional<ProgramCode> program;  ///< Its text is not part of the above.
 };
 
 /// The physics adds its constants to `first_constants`.

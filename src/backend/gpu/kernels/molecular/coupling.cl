@@ -31,49 +31,15 @@ KERNEL(brick_group) void measure_motion(CONTEXT) {
     }
 }
 
-FUNCTION void invert_edges(GLOBAL struct Cell* cell) {
-    GLOBAL const double* edges = cell->edges;
-    GLOBAL double* inverse = cell->inverse_edges;
-    FOR_EACH_AXIS { inverse[axis] = 1 / edges[axis]; }
-    inverse[3] = -edges[3] * inverse[0] * inverse[1];
-    inverse[4] = (edges[3] * edges[5] * inverse[1] - edges[4]) * inverse[0] * inverse[2];
-    inverse[5] = -edges[5] * inverse[1] * inverse[2];
-}
-
-/// A shrinking box uses up skin too.
-FUNCTION void tighten_allowed_move(CONTEXT) {
-    double strain_squared = 0;
-    FOR_EACH_AXIS {
-        double unit[3] = {axis == 0, axis == 1, axis == 2};
-        TRANSFORM(control->searched_cell.inverse_edges, unit[0], unit[1], unit[2]);
-        TRANSFORM(control->next_cell.edges, unit[0], unit[1], unit[2]);
-        unit[axis] -= 1;
-        strain_squared += unit[0] * unit[0] + unit[1] * unit[1] + unit[2] * unit[2];
-    }
-    const double move = (layout.cutoff + layout.skin - layout.cutoff / (1 - sqrt(strain_squared))) / 2;
-    control->allowed_move_squared = move * fabs(move);
-}
-
 /// One group adds up the copies of the sums, and its first thread runs the couplings that the argument names.
 KERNEL(brick_group) void couple(CONTEXT) {
-    for (uint index = local_id(); index < layout.sum_count; index += brick_group) {
-        double total = 0;
-#pragma unroll 8
-        for (int copy = 0; copy < sum_copies; ++copy) {
-            total += sums[copy * layout.sum_count + index];
-        }
-        for (int copy = 0; copy < sum_copies; ++copy) {
-            sums[copy * layout.sum_count + index] = 0;
-        }
-        closed_sums[index] = total;
-    }
+    close_sums(PASS, argument & due_adding, brick_group);
     sync_group_globally();
-    if (local_id() == 0 && !control->halted && argument != 0) {
+    if (local_id() == 0 && !control->halted && (argument & ~due_adding) != 0) {
         control->next_cell = control->cell;
         run_couplings(PASS, time_now());
         if (argument & due_barostat) {
-            invert_edges(&control->next_cell);
-            tighten_allowed_move(PASS);
+            complete_next_cell(PASS);
         }
     }
 }

@@ -33,11 +33,8 @@ enum Fault { fault_force, fault_runaway, fault_constraint, fault_count };
 /// Why the device waits for the host.
 enum Halt { halt_fault = 1, halt_overflow = 2, halt_stale = 4, halt_shrunk = 8 };
 
-/// The couplings that a launch is to do.
-enum Due { due_thermostat = 1, due_barostat = 2, due_momentum = 4 };
-
-/// The parts of an update that a launch is to do. A trial is for the virial alone; it may spoil the state.
-enum Part { part_after_forces = 1, part_before_forces = 2, part_virial = 4, part_trial = 8 };
+/// The couplings that a launch is to do, and whether it adds to sums that were closed earlier in the step.
+enum Due { due_thermostat = 1, due_barostat = 2, due_momentum = 4, due_adding = 8 };
 
 /// What a launch is to rescale.
 enum Rescale { rescale_velocities = 1, rescale_positions = 2 };
@@ -110,7 +107,8 @@ struct Layout {
     unsigned sum_kinetic;      ///< A tensor for each bath, before the update and then after it.
     unsigned sum_momentum;     ///< A vector for each group.
     unsigned energy_group_count, bath_count, momentum_group_count;
-    unsigned variable_count;  ///< Of the couplings.
+    unsigned body_count, atom_column_count, body_column_count;
+    unsigned variable_count;  ///< Of the couplings, or a program's values.
 };
 
 /// What many atoms have in common.

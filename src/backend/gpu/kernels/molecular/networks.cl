@@ -17,6 +17,10 @@ FUNCTION void pause_mover(CONTEXT, const Mover* mover, uint atom) {
         positions[state_index(axis, atom)] = mover->position[axis];
         velocities[state_index(axis, atom)] = mover->velocity[axis];
     }
+    if (HAS_PROGRAM) {
+        const real4 force = {(real)mover->force[0], (real)mover->force[1], (real)mover->force[2], 0};
+        forces[slot_in(places[atom])] = force;
+    }
 }
 
 /// A network may run through the box and into itself.
@@ -30,16 +34,18 @@ FUNCTION real4 bond_vector(CONTEXT, double* d, bool wraps) {
     return result;
 }
 
-FUNCTION void measure_bond(CONTEXT, uint bond, bool of_positions) {
-    const uint2 ends = bond_ends[bond];
-    GLOBAL const double* values = of_positions ? positions : velocities;
-    double arm[3], difference[3];
+FUNCTION void measure_bond(CONTEXT, uint bond, const Holding hold) {
+    const Mover first = resume_mover(PASS, bond_ends[bond].x);
+    const Mover second = resume_mover(PASS, bond_ends[bond].y);
+    double arm[3], from[3], difference[3];
+    held_vector(&first, hold, from);
+    held_vector(&second, hold, difference);
     FOR_EACH_AXIS {
-        arm[axis] = starts[3 * (size_t)linked(ends.y) + axis] - starts[3 * (size_t)linked(ends.x) + axis];
-        difference[axis] = values[state_index(axis, ends.y)] - values[state_index(axis, ends.x)];
+        arm[axis] = second.start[axis] - first.start[axis];
+        difference[axis] -= from[axis];
     }
     bond_arms[bond] = bond_vector(PASS, arm, true);
-    bond_differences[bond] = bond_vector(PASS, difference, of_positions);
+    bond_differences[bond] = bond_vector(PASS, difference, hold.kind != hold_velocities);
 }
 
 /// Returns whether the bond was still off. The fourth component of an arm sums its pushes.
@@ -63,11 +69,10 @@ FUNCTION bool relax_bond(CONTEXT, uint bond, bool of_positions) {
 }
 
 /// `unmet` has room for three sweeps' verdicts: the last, the present and the next. Each is an atom, or NO_ATOM.
-FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* unmet, bool of_positions,
-                          real inverse_time, real virial_per_impulse, real* virial) {
+FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* unmet, const Holding hold, real* virial) {
     const real4 none = {0, 0, 0, 0};
     sync_group_globally();
-    FOR_EACH_BOND(bundle.first_colour, bundle.end_colour) { measure_bond(PASS, bond, of_positions); }
+    FOR_EACH_BOND(bundle.first_colour, bundle.end_colour) { measure_bond(PASS, bond, hold); }
     FOR_EACH_ATOM { network_shifts[linked(atom)] = none; }
     unmet[0] = NO_ATOM;
     sync_group_globally();
@@ -76,7 +81,7 @@ FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* u
         unmet[(sweep + 1) % 3] = NO_ATOM;
         for (uint colour = bundle.first_colour; colour < bundle.end_colour; ++colour) {
             FOR_EACH_BOND(colour, colour + 1) {
-                if (relax_bond(PASS, bond, of_positions)) {
+                if (relax_bond(PASS, bond, hold.kind != hold_velocities)) {
                     unmet[sweep % 3] = bond_ends[bond].x;
                 }
             }
@@ -90,49 +95,48 @@ FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* u
         FOR_EACH_ATOM {
             Mover mover = resume_mover(PASS, atom);
             const real4 shift = network_shifts[linked(atom)];
-            shift_mover(&mover, real3(shift.x, shift.y, shift.z), of_positions, inverse_time);
+            shift_mover(&mover, real3(shift.x, shift.y, shift.z), hold);
             pause_mover(PASS, &mover, atom);
         }
         FOR_EACH_BOND(bundle.first_colour, bundle.end_colour) {
             const real4 arm = bond_arms[bond];
-            add_bond_virial(PASS, real3(arm.x, arm.y, arm.z), virial_per_impulse * arm.w, bond_facts[bond].x, virial);
+            add_bond_virial(PASS, real3(arm.x, arm.y, arm.z), hold.virial_per_impulse * arm.w, bond_facts[bond].x, virial);
         }
     }
 }
 
-#define MOVE(segment)                           \
-    FOR_EACH_ATOM {                             \
-        Mover mover = resume_mover(PASS, atom); \
-        move_atom(PASS, segment, &mover);       \
-        pause_mover(PASS, &mover, atom);        \
-    }
-#define HOLD_POSITIONS(inverse_time, weight) hold_bundle(PASS, bundle, unmet, true, inverse_time, weight, virial);
-#define HOLD_VELOCITIES hold_bundle(PASS, bundle, unmet, false, 1, 0, virial);
-
-/// A bundle with nothing to do, which spares the compiler barriers under conditions.
-FUNCTION struct Bundle bundle_if(CONTEXT, bool is_wanted) {
+/// A halted device gets an empty bundle, which spares the compiler barriers under conditions.
+FUNCTION struct Bundle begin_bundle(CONTEXT) {
     const struct Bundle empty = {0, 0, 0, 0};
-    return is_wanted && !control->halted ? bundles[group_id()] : empty;
-}
-
-KERNEL(brick_group) void update_networks(CONTEXT) {
-    DECLARE_LANE_SCRATCH(brick_group);
-    SHARED uint unmet[3];
-    real virial[6] = {0};
-    struct Bundle bundle = bundle_if(PASS, true);
+    const struct Bundle bundle = control->halted ? empty : bundles[group_id()];
     FOR_EACH_ATOM {
         FOR_EACH_AXIS { starts[3 * (size_t)linked(atom) + axis] = positions[state_index(axis, atom)]; }
     }
-    bundle = bundle_if(PASS, argument & part_after_forces);
-    AFTER_FORCES
-    bundle = bundle_if(PASS, argument & part_before_forces);
-    BEFORE_FORCES
-    bundle = bundle_if(PASS, true);
-    FOR_EACH_ATOM {
-        const Mover mover = resume_mover(PASS, atom);
-        store_mover(PASS, control->cell, &mover, atom, places[atom], argument);
-    }
-    for (int k = 0; k < (argument & part_virial ? 6 : 0); ++k) {
-        add_to_sum(sum_virial + k, virial[k]);
-    }
+    return bundle;
 }
+
+#define MOVE(number)                             \
+    FOR_EACH_ATOM {                              \
+        Mover mover = resume_mover(PASS, atom);  \
+        move_mover(number, &mover);              \
+        pause_mover(PASS, &mover, atom);         \
+    }
+#define HOLD(how) hold_bundle(PASS, bundle, unmet, how, virial);
+#define NETWORK_KERNEL(segment, stores, has_virial, work, flushes)                      \
+    KERNEL(brick_group) void update_networks_##segment(CONTEXT) {                       \
+        DECLARE_LANE_SCRATCH(brick_group);                                              \
+        SHARED uint unmet[3];                                                           \
+        real virial[6] = {0};                                                           \
+        double partial[PARTIAL_COUNT] = {0};                                            \
+        const struct Bundle bundle = begin_bundle(PASS);                                \
+        work;                                                                           \
+        FOR_EACH_ATOM {                                                                 \
+            const Mover mover = resume_mover(PASS, atom);                               \
+            store_mover(PASS, control->cell, &mover, atom, places[atom], stores);       \
+        }                                                                               \
+        ADD_VIRIAL(has_virial)                                                          \
+        flushes;                                                                        \
+    }
+EACH_SEGMENT(NETWORK_KERNEL)
+#undef MOVE
+#undef HOLD

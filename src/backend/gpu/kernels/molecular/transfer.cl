@@ -16,7 +16,7 @@ KERNEL(brick_group) void keep_state(CONTEXT) {
     if (atom == 0) {
         control->kept_cell = control->cell;
         for (uint k = 0; k < layout.variable_count; ++k) {
-            closed_sums[layout.sum_count + k] = variables[k];
+            closed_sums[layout.sum_count + k] = program_values[k];
         }
     }
     if (atom < layout.atom_count) {
@@ -28,6 +28,14 @@ KERNEL(brick_group) void keep_state(CONTEXT) {
             kept_velocities[first + axis] = velocities[state_index(axis, atom)];
             kept_forces[first + axis] = parts[axis];
         }
+    }
+}
+
+KERNEL(brick_group) void keep_columns(CONTEXT) {
+    const size_t of_atoms = (size_t)layout.atom_column_count * layout.atom_count;
+    const size_t all = of_atoms + (size_t)layout.body_column_count * layout.body_count;
+    for (size_t index = global_id(); index < all; index += group_count() * brick_group) {
+        kept_columns[index] = index < of_atoms ? atom_columns[index] : body_columns[index - of_atoms];
     }
 }
 
