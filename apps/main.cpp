@@ -57,7 +57,7 @@ Output; a file that exists is renamed to #name.1#:
 Other flags of mdrun:
   -nsteps N                   Instead of the input's; -1 for no limit
   -maxh HOURS                 Stop in good order just before
-  -rerun FILE  -rerunvsite    Compute the energies of an .xtc, .trr, .gro or .pdb file's frames
+  -rerun FILE                 Compute the energies of an .xtc, .trr, .gro or .pdb file's frames
   -resethway  -resetstep N    Leave the first steps out of the timing
   -v                          Report progress
   -nt N  -ntomp N  -gpu_id N  As --threads and --device

@@ -205,7 +205,6 @@ void apply(const Flags& flags, MdrunOptions& options) {
     if (flags.has("rerun")) {
         options.rerun = flags.file("rerun", stem_of(flags, "rerun"), {".xtc", ".trr", ".gro", ".g96", ".pdb"}, true);
     }
-    options.rerun_places_sites = flags.is_on("rerunvsite", false);
     options.most_warnings = flags.integer("maxwarn", 0).value_or(0);
     options.steps = flags.integer("nsteps", -2) == -2 ? std::nullopt : flags.integer("nsteps", -1);
     options.most_hours = flags.amount("maxh") > 0 ? flags.amount("maxh") : std::nullopt;

@@ -26,7 +26,6 @@ struct MdrunOptions {
     InputFiles inputs;
     OutputFiles outputs;
     std::string rerun;  ///< Empty for a run.
-    bool rerun_places_sites = false;
     std::int64_t most_warnings = 0;
     std::optional<std::int64_t> steps;  ///< -1 for no limit.
     std::optional<double> most_hours;

@@ -69,9 +69,7 @@ void adopt(TrajectoryFrame& frame, const Job& job) {
     state.images.assign(atoms, {});
     state.velocities = std::move(frame.velocities);
     state.velocities.resize(atoms);
-    if (job.options.rerun_places_sites) {
-        place_sites(job.model.system.virtual_sites, state.box, state.positions);
-    }
+    place_sites(job.model.system.virtual_sites, state.box, state.positions);
 }
 
 }  // namespace
