@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/vec3.h"
+#include "base/box.h"
 #include "physics/spline.h"
 
 namespace brisk {
@@ -42,6 +42,17 @@ struct Mesh {
     /// Adds the dipole term that isolates a slab from its images along z. It is the fraction of c at which the vacuum
     /// lies; heights are counted upward from there.
     std::optional<double> slab_gap;
+    /// Adds vacuum above a box that is not periodic along c.
+    double height_factor = 1;
+
+    /// What the mesh repeats.
+    Box cell(Box box) const {
+        box.lengths.z *= height_factor;
+        box.xz *= height_factor;
+        box.yz *= height_factor;
+        box.periodic[2] = true;
+        return box;
+    }
 };
 
 }  // namespace brisk

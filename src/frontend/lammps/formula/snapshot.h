@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -24,6 +25,13 @@ struct RunWindow {
     double seconds() const { return is_running ? clock.seconds() : final_seconds; }
 };
 
+/// The potential energy as thermo books it. With the van der Waals and external energies, these make up the whole.
+struct EnergyParts {
+    std::array<double, 4> bonded{};  ///< Of bonds, angles, dihedrals and impropers.
+    double torsion_maps = 0;
+    double coulomb = 0, long_range = 0;
+};
+
 /// The system at one step, during a run or between two. Only what was needed is there. What changes in a run must be
 /// read from here and not from `world`.
 struct Snapshot {
@@ -35,6 +43,7 @@ struct Snapshot {
     std::span<const Vec3d> positions;
     std::span<const Vec3i> images;
     std::span<const Vec3d> velocities;
+    EnergyParts energies{};
 
     std::size_t atom_count() const { return world.atoms.size(); }
     double time() const { return world.clock.time_at(step); }

@@ -3,11 +3,19 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 namespace brisk::lammps {
+
+/// What bond_coeff or its kin have given for one type.
+struct BondedCoefficients {
+    std::string_view style;  ///< Empty until there are some. In a hybrid it is the sub-style, or "none".
+    /// The style's own numbers, then those of each of its cross terms, as the script has them.
+    std::vector<std::optional<std::vector<double>>> sets;
+};
 
 /// All bonds, or all angles, dihedrals or impropers.
 struct BondedTerms {
@@ -20,8 +28,10 @@ struct BondedTerms {
     std::vector<std::int64_t> atom_ids;  ///< `arity` for each term.
 
     std::string_view style = "none";
+    std::vector<std::string_view> sub_styles;  ///< Of a hybrid.
     bool ignores_coefficients = false;
-    /// For each type, once any has coefficients: the rest length or angle, which the style "zero" only carries along.
+    std::vector<BondedCoefficients> coefficients;  ///< For each type, once any has some.
+    /// Likewise: the rest length of a bond, or the rest angle in degrees.
     std::vector<double> rest_values;
 
     bool has_rest_values() const { return arity < 4; }
@@ -41,6 +51,8 @@ struct SpecialWeights {
 struct Topology {
     std::array<BondedTerms, 4> kinds{
         {{"bond", "Bond", 2}, {"angle", "Angle", 3}, {"dihedral", "Dihedral", 4}, {"improper", "Improper", 4}}};
+    BondedTerms cross_terms{"crossterm", "CMAP", 5};
+    std::vector<double> torsion_maps;  ///< The grids that cross terms refer to; empty without fix cmap.
     SpecialWeights special;
 
     const BondedTerms& bonds() const { return kinds[0]; }
