@@ -69,6 +69,14 @@ Computes::Computes() : Named("compute") {
     set("thermo_press", {"pressure", group_all, pressure, "thermo_temp"});
 }
 
+void Computes::prepare(Job& job) const {
+    for (const Compute& compute : *this) {
+        if (compute.prepare) {
+            compute.prepare(job, compute);
+        }
+    }
+}
+
 ComputeOutputs compile_compute(const Scope& scope, std::string_view id) {
     const Compute& found = scope.job.computes.at(id);
     const std::string reference = "c_" + std::string(id);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +14,8 @@
 
 namespace brisk::lammps {
 
+class Chunking;
+
 /// What c_ID can refer to.
 struct ComputeOutputs {
     std::optional<Quantity> scalar;
@@ -19,6 +23,16 @@ struct ComputeOutputs {
     std::optional<Quantity> per_atom;
     std::vector<Quantity> columns;
     std::optional<Quantity> degrees_of_freedom;  ///< Only a temperature has them.
+
+    std::optional<Quantity> vector;  ///< Instead of `components`, where it is long or its length may change.
+    std::vector<Quantity> array;     ///< The columns of a global array, each a vector.
+    std::vector<Quantity> local;     ///< Vectors with an element for each bond, pair or the like.
+    std::shared_ptr<const Chunking> chunking;
+
+    bool is_empty() const {
+        return !scalar && !per_atom && !vector && components.empty() && columns.empty() && array.empty() &&
+               local.empty();
+    }
 };
 
 struct Compute {
@@ -29,11 +43,15 @@ struct Compute {
     Compile compile;
     std::string temperature_id;         ///< For styles that take their kinetic part from another compute.
     std::optional<double> removed_dof;  ///< By default, one for each dimension.
+    /// Before each run or minimisation, for a style that remembers something. It may be empty.
+    std::function<void(Job&, const Compute&)> prepare;
 };
 
 /// Starts with thermo_temp, thermo_press and thermo_pe.
 struct Computes : Named<Compute> {
     Computes();
+
+    void prepare(Job& job) const;
 };
 
 ComputeOutputs compile_compute(const Scope& scope, std::string_view id);
@@ -43,6 +61,8 @@ ComputeOutputs compile_temperature(const Scope& scope, std::string_view id);
 /// Which contributions to an energy or a stress count.
 struct Contributions {
     bool kinetic = true, pair = true;
+    std::array<bool, 4> bonded{true, true, true, true};  ///< In the order of Topology::kinds.
+    bool kspace = true, fix = true;
 
     /// Takes the keywords that end a command. None means all.
     static Contributions take(Words& words);

@@ -20,7 +20,7 @@ ComputeOutputs compile_fix(const Scope& scope, std::string_view id) {
     const Fix& fix = *scope.job.fixes.at(id);
     const std::string reference = "f_" + std::string(id);
     ComputeOutputs outputs = fix.outputs(scope.inside(reference, Shape::scalar));
-    if (!outputs.scalar && !outputs.per_atom && outputs.components.empty() && outputs.columns.empty()) {
+    if (outputs.is_empty()) {
         throw Error(fmt::format("{}: this fix {} has no output value", reference, fix.style));
     }
     return outputs;

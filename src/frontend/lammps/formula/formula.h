@@ -34,7 +34,7 @@ Quantity take_number_or_variable(Job& job, Words& words, std::string_view what, 
 /// Whether a word is c_name, v_name or f_name, perhaps with an index.
 bool is_reference(std::string_view word);
 /// Takes such a word, checks that the name exists, and spells out a range of indices such as c_name[*].
-std::vector<std::string> take_references(Job& job, Words& words);
+std::vector<std::string> take_references(Job& job, Words& words, Shape wanted = Shape::scalar);
 /// `name` is c_name or v_name; `indices` are what stood in brackets after it.
 Quantity compile_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices);
 /// The value for the atom with some ID.

@@ -36,25 +36,68 @@ ComputeOutputs outputs_of(const Scope& scope, std::string_view name) {
                                             : compile_compute(scope, name.substr(2));
 }
 
+Quantity element_of(Quantity vector, Quantity index, std::string_view name) {
+    const Needs needs = vector.needs | index.needs;
+    const bool is_extensive = vector.is_extensive;
+    Quantity element = scalar_quantity(
+        needs, [vector = std::move(vector), index = std::move(index), label = std::string(name)](const Snapshot& now) {
+            const Values values = vector.evaluate(now);
+            return values[checked_index(index.scalar(now), values.size, label)];
+        });
+    element.is_extensive = is_extensive;
+    return element;
+}
+
+/// Of several kinds of value, the one that has the shape that is wanted.
+Quantity whole_output(const Scope& scope, std::string_view name, ComputeOutputs outputs) {
+    if (!outputs.components.empty()) {
+        outputs.vector = vector_quantity(std::move(outputs.components));
+    }
+    std::optional<Quantity> none;
+    std::optional<Quantity>& wanted = scope.shape == Shape::vector     ? outputs.vector
+                                      : scope.shape == Shape::per_atom ? outputs.per_atom
+                                                                       : none;
+    for (std::optional<Quantity>* candidate : {&wanted, &outputs.scalar, &outputs.vector, &outputs.per_atom}) {
+        if (*candidate) {
+            return std::move(**candidate);
+        }
+    }
+    if (!outputs.local.empty()) {
+        throw Error(
+            fmt::format("{} has local values, which only dump local, compute reduce and fix ave/histo take", name));
+    }
+    throw Error(fmt::format("{0} has {1} columns; pick one, as in {0}[1]", name,
+                            outputs.columns.size() + outputs.array.size()));
+}
+
+Quantity indexed_output(const Scope& scope, std::string_view name, ComputeOutputs outputs, const Quantity& index) {
+    const bool has_vector = outputs.vector || !outputs.components.empty();
+    if (!outputs.columns.empty() && (scope.shape == Shape::per_atom || (!has_vector && outputs.array.empty()))) {
+        return pick(scope, name, outputs.columns, index);
+    }
+    if (!outputs.array.empty() && (scope.shape == Shape::vector || !has_vector)) {
+        return pick(scope, name, outputs.array, index);
+    }
+    if (outputs.per_atom && (!has_vector || name[0] == 'C' || name[0] == 'F')) {
+        return of_atom(std::move(*outputs.per_atom), index);
+    }
+    return outputs.vector ? element_of(std::move(*outputs.vector), index, name)
+                          : pick(scope, name, outputs.components, index);
+}
+
 Quantity compute_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
     ComputeOutputs outputs = outputs_of(scope, name);
     if (indices.empty()) {
-        if (!outputs.components.empty() && (scope.shape == Shape::vector || !outputs.scalar)) {
-            return vector_quantity(std::move(outputs.components));
-        }
-        if (!outputs.scalar && !outputs.per_atom) {
-            throw Error(fmt::format("{0} has {1} columns; pick one, as in {0}[1]", name, outputs.columns.size()));
-        }
-        return std::move(outputs.scalar ? *outputs.scalar : *outputs.per_atom);
-    }
-    if (indices.size() == 1 && outputs.per_atom) {
-        return of_atom(std::move(*outputs.per_atom), indices[0]);
+        return whole_output(scope, name, std::move(outputs));
     }
     if (indices.size() == 1) {
-        return pick(scope, name, outputs.columns.empty() ? outputs.components : outputs.columns, indices[0]);
+        return indexed_output(scope, name, std::move(outputs), indices[0]);
     }
-    if (indices.size() > 2 || outputs.columns.empty()) {
+    if (indices.size() > 2 || (outputs.columns.empty() && outputs.array.empty())) {
         throw Error(fmt::format("{} has too many indices", name));
+    }
+    if (!outputs.array.empty() && (outputs.columns.empty() || name[0] == 'c' || name[0] == 'f')) {
+        return element_of(pick(scope, name, outputs.array, indices[1]), indices[0], name);
     }
     return of_atom(pick(scope, name, outputs.columns, indices[1]), indices[0]);
 }
@@ -110,18 +153,23 @@ Quantity variable_reference(const Scope& scope, std::string_view name, std::span
     if (whole.shape == Shape::per_atom) {
         return of_atom(std::move(whole), indices[0]);
     }
-    const Needs needs = whole.needs | indices[0].needs;
-    return scalar_quantity(
-        needs, [whole = std::move(whole), index = indices[0], label = std::string(name)](const Snapshot& now) {
-            const Values values = whole.evaluate(now);
-            return values[checked_index(index.scalar(now), values.size, label)];
-        });
+    return element_of(std::move(whole), indices[0], name);
 }
 
-std::size_t element_count(Job& job, std::string_view name) {
+/// How many values a * stands for.
+std::size_t element_count(Job& job, std::string_view name, Shape wanted) {
     if (name[0] != 'v') {
         const ComputeOutputs outputs = outputs_of({job}, name);
-        return outputs.components.size() + outputs.columns.size();
+        const std::size_t of_shape = wanted == Shape::per_atom ? outputs.columns.size()
+                                     : wanted == Shape::vector ? outputs.array.size()
+                                                               : outputs.components.size();
+        if (of_shape > 0) {
+            return of_shape;
+        }
+        if (!outputs.vector) {
+            return std::max(
+                {outputs.components.size(), outputs.columns.size(), outputs.array.size(), outputs.local.size()});
+        }
     }
     const Quantity vector = compile_formula({job, Shape::vector}, name);
     return vector.evaluate(snapshot_now(job, vector.needs)).size;
@@ -156,7 +204,7 @@ Quantity of_atom(Quantity per_atom, Quantity id) {
     });
 }
 
-std::vector<std::string> take_references(Job& job, Words& words) {
+std::vector<std::string> take_references(Job& job, Words& words, Shape wanted) {
     const std::string_view word = words.word("a value");
     const std::string_view name = word.substr(0, word.find('['));
     if (name[0] == 'f') {
@@ -171,9 +219,10 @@ std::vector<std::string> take_references(Job& job, Words& words) {
     }
 
     const std::string_view range = word.substr(name.size() + 1, word.size() - name.size() - 2);
-    const auto bounds = parse_range(range, 1, static_cast<std::int64_t>(element_count(job, name)));
+    const std::size_t count = element_count(job, name, wanted);
+    const auto bounds = parse_range(range, 1, static_cast<std::int64_t>(count));
     if (!bounds) {
-        words.fail(fmt::format("{} has {} element(s), which does not fit this range", name, element_count(job, name)));
+        words.fail(fmt::format("{} has {} element(s), which does not fit this range", name, count));
     }
     std::vector<std::string> references;
     for (std::int64_t index = bounds->first; index <= bounds->second; ++index) {

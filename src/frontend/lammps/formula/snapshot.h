@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
 
 #include "base/stopwatch.h"
@@ -32,6 +34,9 @@ struct EnergyParts {
     double coulomb = 0, long_range = 0;
 };
 
+/// Results that are costly to get, each under the address of what makes it.
+using Memo = std::map<const void*, std::shared_ptr<const void>>;
+
 /// The system at one step, during a run or between two. Only what was needed is there. What changes in a run must be
 /// read from here and not from `world`.
 struct Snapshot {
@@ -44,6 +49,19 @@ struct Snapshot {
     std::span<const Vec3i> images;
     std::span<const Vec3d> velocities;
     EnergyParts energies{};
+
+    std::shared_ptr<Memo> memo = std::make_shared<Memo>();  ///< The outputs of one step share it.
+
+    /// What `make()` gives, which is called only if nothing is known under this key.
+    template <class Make>
+    const auto& once(const void* key, const Make& make) const {
+        using Result = decltype(make());
+        std::shared_ptr<const void>& known = (*memo)[key];
+        if (!known) {
+            known = std::make_shared<const Result>(make());
+        }
+        return *static_cast<const Result*>(known.get());
+    }
 
     std::size_t atom_count() const { return world.atoms.size(); }
     double time() const { return world.clock.time_at(step); }

@@ -85,7 +85,7 @@ std::vector<std::string_view> dump_style_names() { return names_in<dump_styles>(
 
 std::vector<std::string> take_dump_columns(Job& job, Words& words) {
     if (is_reference(words.peek())) {
-        return take_references(job, words);
+        return take_references(job, words, Shape::per_atom);
     }
     const std::string_view name = words.word("a column");
     if (name != "element" && !atom_property(job, name)) {

@@ -47,6 +47,7 @@ public:
         world_.settle_atoms();
         remove_lost(0);
         prepare_fixes(job_, window_.last_step > window_.first_step);
+        job_.computes.prepare(job_);
         make_outputs();
 
         window_.is_running = true;

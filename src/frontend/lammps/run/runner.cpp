@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "engine/simulation.h"
 #include "frontend/lammps/fix/fix.h"
@@ -25,13 +26,26 @@ Fields fields_for(Needs needs, const Domain& domain) {
             .columns = wants(need::columns)};
 }
 
+struct StepMemo {
+    std::optional<std::int64_t> step;
+    std::shared_ptr<Memo> memo;
+
+    std::shared_ptr<Memo> at(std::int64_t present) {
+        if (std::exchange(step, present) != present) {
+            memo = std::make_shared<Memo>();
+        }
+        return memo;
+    }
+};
+
 class OutputObserver : public Observer {
 public:
-    OutputObserver(Output& output, const World& world, const RunWindow& run, std::int64_t first_step)
+    OutputObserver(Output& output, const World& world, const RunWindow& run, std::int64_t first_step, StepMemo& memo)
         : output_(output),
           world_(world),
           run_(run),
           first_step_(first_step),
+          memo_(memo),
           fields_(fields_for(output.needs(), world.domain)) {}
 
     std::optional<std::int64_t> next_step(std::int64_t step) const override {
@@ -42,6 +56,7 @@ public:
     void observe(const Frame& frame) override {
         const State& state = frame.state;
         Snapshot now{world_, run_, frame, state.step, world_.domain, state.positions, state.images, state.velocities};
+        now.memo = memo_.at(state.step);
         now.domain.follow(state.box);
         now.domain.shrink_wrap(now.positions);
         output_.write(now);
@@ -55,6 +70,7 @@ private:
     const World& world_;
     const RunWindow& run_;
     std::int64_t first_step_;
+    StepMemo& memo_;
     Fields fields_;
 };
 
@@ -128,10 +144,11 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
     translate(job);
     last_run_ = {};
     measured_ = {};
+    StepMemo memo;
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
-        pointers.push_back(&observers.emplace_back(*output, world, window, first_output_step));
+        pointers.push_back(&observers.emplace_back(*output, world, window, first_output_step, memo));
     }
     Program program(job, *system_, minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
     LentState lent(world);

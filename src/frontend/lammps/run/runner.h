@@ -40,6 +40,9 @@ public:
     /// Drops results that were computed on demand. Those of a run stay until the next, as in LAMMPS.
     void forget_measurements() { measured_ = {}; }
 
+    /// What the engine was last given.
+    const System& system() const { return *system_; }
+
     RunWindow window;
 
 private:
