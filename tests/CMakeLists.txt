@@ -17,7 +17,7 @@ add_library(test_support STATIC support/frames.cpp support/potentials.cpp suppor
 target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)
-brisk_test(backend/common test_support)
+brisk_test(backend/common test_support brisk_gpu)
 brisk_test(model test_support)
 brisk_test(physics test_support)
 

@@ -103,6 +103,7 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
     const Precision precision =
         kind == BackendKind::reference ? Precision::full : precision_for(system, protocol.steps);
     StepPlan plan = plan_step(system, state, protocol);
+    plan.scheme = options_.scheme;
     backend->load(system, state, plan, precision);
     const double batch = atom_steps_per_batch(kind) / static_cast<double>(system.atom_count() + 1);
     return {.backend = *backend,

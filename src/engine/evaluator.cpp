@@ -35,7 +35,9 @@ std::optional<Frame> Evaluator::try_evaluate(const State& state, Fields fields) 
 Frame Evaluator::compute(const State& state, Fields fields) {
     Backend& backend = choice_.backend;
     if (!std::exchange(can_reload_, false) || !backend.try_reload(state)) {
-        backend.load(system_, state, plan_step(system_, state, choice_.plan.protocol), choice_.precision);
+        StepPlan plan = plan_step(system_, state, choice_.plan.protocol);
+        plan.scheme = choice_.plan.scheme;
+        backend.load(system_, state, plan, choice_.precision);
     }
     backend.evaluate(fields);
     Frame frame = backend.snapshot(fields);

@@ -23,6 +23,7 @@ public:
     void advance(std::int64_t steps, Fields wanted) override;
     Frame snapshot(Fields wanted) override;
     std::vector<ListedPair> listed_pairs() override;
+    PairWork pair_work() override { return list_->work(); }
     BackendStatistics statistics() const override;
 
 private:

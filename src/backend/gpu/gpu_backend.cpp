@@ -1,5 +1,7 @@
 #include "backend/gpu/gpu_backend.h"
 
+#include <bit>
+
 #include "backend/gpu/cuda/cuda_device.h"
 #include "backend/gpu/device_run.h"
 #include "backend/gpu/molecular/molecular_run.h"
@@ -8,6 +10,13 @@
 
 namespace brisk {
 namespace {
+
+bool suits_fused_run(const PairScheme& scheme) {
+    const auto threads = static_cast<unsigned>(scheme.threads_per_list);
+    return (scheme.kind == PairScheme::Kind::automatic || scheme.kind == PairScheme::Kind::atom) &&
+           scheme.lists != PairScheme::Lists::half &&
+           (threads == 0 || (std::has_single_bit(threads) && threads <= gpu::ListFormat::most_lanes));
+}
 
 /// Keeps the device, its memory and its programs from one run to the next.
 class GpuBackend final : public Backend {
@@ -19,7 +28,7 @@ public:
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision precision) override {
         run_.reset();
-        run_ = plan.is_molecular
+        run_ = plan.is_molecular || !suits_fused_run(plan.scheme)
                    ? gpu::make_molecular_run(*device_, programs_, system, state, plan, precision)
                    : std::make_unique<gpu::DeviceRun>(workspace_, programs_, system, state, plan, precision);
         seconds_advancing_ = 0;
@@ -37,6 +46,7 @@ public:
 
     Frame snapshot(Fields wanted) override { return run_->snapshot(wanted); }
     std::vector<ListedPair> listed_pairs() override { return run_->listed_pairs(); }
+    PairWork pair_work() override { return run_->pair_work(); }
 
     BackendStatistics statistics() const override {
         BackendStatistics statistics = run_->statistics();

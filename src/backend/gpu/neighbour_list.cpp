@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 
 #include "plan/step_traits.h"
 
@@ -16,7 +17,6 @@ constexpr double headroom = 1.06;
 
 /// A grid is made to last while the box changes by this much.
 constexpr double most_strain = 0.02;
-constexpr double most_lanes = 8;
 constexpr unsigned bundle_bytes = 16;
 constexpr unsigned smallest_bundle = 4;
 constexpr unsigned largest_bundle = 8;
@@ -49,11 +49,10 @@ double threads_per_atom(const System& system, const Device& device) {
 /// Small systems fill the device only if threads share an atom. That pays sooner where lists are long.
 unsigned choose_lanes(double threads_per_atom, double neighbours) {
     const double useful = std::clamp(neighbours / 48, threads_per_atom / 4, threads_per_atom);
-    return std::bit_floor(static_cast<unsigned>(std::clamp(useful, 1.0, most_lanes)));
+    return std::bit_floor(static_cast<unsigned>(std::clamp<double>(useful, 1, ListFormat::most_lanes)));
 }
 
-ListFormat choose_format(const System& system, const Space& space, double threads_per_atom, double neighbours) {
-    const unsigned lanes = choose_lanes(threads_per_atom, neighbours);
+ListFormat choose_format(const System& system, const Space& space, unsigned lanes) {
     const Vec3i image_bits = space.image_bits();
     const unsigned entry_bits = std::bit_width(system.atom_count() | 1) + image_bits.x + image_bits.y + image_bits.z +
                                 (system.special_pairs.empty() ? 0 : 2);
@@ -78,7 +77,10 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
       radius_without_pairs_(harmless_radius(state.box)),
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_,
              changes_box(plan) ? most_strain : 0),
-      format_(choose_format(system, space_, threads_per_atom_, bulk_neighbours(state, cutoff_))),
+      format_(choose_format(system, space_,
+                            plan.scheme.threads_per_list > 0
+                                ? plan.scheme.threads_per_list
+                                : choose_lanes(threads_per_atom_, bulk_neighbours(state, cutoff_)))),
       tuner_(cutoff_, costs(typical_neighbours), state, plan),
       builds_seen_(builds) {
     Settings& settings = workspace_.settings;
@@ -107,6 +109,13 @@ ListCosts NeighbourList::costs(double neighbours) const {
 
 double NeighbourList::expected_life() const {
     return cutoff_ > 0 ? tuner_.expected_life() : std::numeric_limits<double>::infinity();
+}
+
+PairWork NeighbourList::work() const {
+    const auto counts = workspace_.read<unsigned>(Buffer::neighbour_counts,
+                                                  std::size_t{workspace_.settings.atom_count} * format_.lanes);
+    const double bundles = std::accumulate(counts.begin(), counts.end(), 0.0);
+    return {bundles * format_.bundle_size, bundles * bundle_bytes};
 }
 
 std::vector<Launch> NeighbourList::rebuild_launches(Program& program) const {

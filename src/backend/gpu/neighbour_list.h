@@ -7,6 +7,7 @@
 #include "backend/gpu/space.h"
 #include "backend/gpu/workspace.h"
 #include "model/system.h"
+#include "plan/backend.h"
 #include "plan/skin_tuner.h"
 
 namespace brisk::gpu {
@@ -22,6 +23,7 @@ public:
     ListFormat format() const { return format_; }
     double skin() const { return tuner_.skin(); }
     double expected_life() const;
+    PairWork work() const;
 
     /// The kernels that sort and search, if that is due. They begin every sequence of launches.
     std::vector<Launch> rebuild_launches(Program& program) const;

@@ -16,6 +16,7 @@ public:
     virtual void advance(std::int64_t steps, Fields wanted) = 0;
     virtual Frame snapshot(Fields wanted) = 0;
     virtual std::vector<ListedPair> listed_pairs() = 0;
+    virtual PairWork pair_work() = 0;
     virtual BackendStatistics statistics() const = 0;
 };
 

@@ -50,7 +50,8 @@ private:
     int architecture_;
 };
 
-void expect_every_kernel(const test::Sample& sample, const Protocol& protocol, Precision precision, int architecture) {
+void expect_every_kernel(const test::Sample& sample, const Protocol& protocol, Precision precision, int architecture,
+                         PairScheme scheme = {}) {
     try {
         cuda_compiler_version();
     } catch (const Error& problem) {
@@ -58,7 +59,8 @@ void expect_every_kernel(const test::Sample& sample, const Protocol& protocol, P
     }
     CompilingDevice device(architecture);
     ProgramCache programs(device);
-    const StepPlan plan = plan_step(sample.system, sample.state, protocol);
+    StepPlan plan = plan_step(sample.system, sample.state, protocol);
+    plan.scheme = scheme;
     const Pipeline pipeline(device, programs, sample.system, sample.state, plan, precision);
     Launches launches;
     pipeline.append_step(launches, {});
@@ -66,8 +68,9 @@ void expect_every_kernel(const test::Sample& sample, const Protocol& protocol, P
                                     .prunes = true,
                                     .keeps_state = true,
                                     .has_totals = true,
+                                    .has_atom_values = true,
                                     .due = due_thermostat | due_barostat});
-    EXPECT_GT(launches.size(), 20U);
+    EXPECT_GT(launches.size(), 15U);
 }
 
 test::Sample charged_menagerie(const test::Lattice& lattice, const Vec3i& mesh_size) {
@@ -93,6 +96,17 @@ TEST(MolecularCompile, DoublePrecisionWithVelocityVerlet) {
     test::add_thermostat(protocol, sample.system, Thermostat::Kind::nose_hoover, 1, 1, 2);
     protocol.barostat = test::make_barostat(Barostat::Kind::parrinello_rahman, Barostat::Shape::anisotropic, 1, 1);
     expect_every_kernel(sample, protocol, Precision::full, 75);
+}
+
+TEST(MolecularCompile, EverySchemeInAnOpenBoxWithSpecialPairs) {
+    test::Sample sample = test::warm_fluid({3, 3, 3});
+    test::link_chains(sample, 4);
+    sample.system.force_field.pair_layers[0].special_scale = {0, 0, 0.5};
+    sample.state.box.periodic[1] = false;
+    using Kind = PairScheme::Kind;
+    for (const Kind kind : {Kind::atom, Kind::cluster, Kind::supercluster, Kind::cell}) {
+        expect_every_kernel(sample, test::constant_energy(1), Precision::mixed, 90, {kind});
+    }
 }
 
 }  // namespace

@@ -84,6 +84,19 @@ FUNCTION ulong device_nanoseconds() {
 /// A bit for each thread of a group of 32.
 #define lane_votes(vote) __ballot_sync(~0u, vote)
 
+/// The bits that any thread of a group of 32 has.
+FUNCTION uint unite_lanes(uint bits) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(~0u, bits);
+#else
+#pragma unroll
+    for (int distance = 1; distance < 32; distance *= 2) {
+        bits |= __shfl_xor_sync(~0u, bits, distance);
+    }
+    return bits;
+#endif
+}
+
 template <class Number>
 FUNCTION Number sum_lanes(Number value, int lanes) {
 #pragma unroll

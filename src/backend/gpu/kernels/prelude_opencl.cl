@@ -28,51 +28,36 @@
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define lowest_bit(mask) (31 - clz((mask) & -(mask)))
 #define shift_in_sign(bits, value) ((bits) << 1 | as_uint(value) >> 31)
-#define load_streaming(address) (*(address))
 #define as_base(pointer) (pointer)
 
-/// OpenCL has no clock inside kernels.
+// NVIDIA's compiler takes PTX, and the host then defines NVIDIA_ARCHITECTURE. Other devices have no clock.
+#ifdef NVIDIA_ARCHITECTURE
+FUNCTION ulong device_nanoseconds() {
+    ulong now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+#else
 #define device_nanoseconds() 0ul
+#endif
 
-#define DECLARE_LANE_SCRATCH(group_size) __local double lane_scratch[group_size]
-#define sum_lanes(value, lanes) ((lanes) == 1 ? (value) : combine_lanes(value, lanes, true, lane_scratch))
-#define max_lanes(value, lanes) combine_lanes(value, lanes, false, lane_scratch)
-#define lane_votes(vote) collect_votes(vote, (__local uint*)lane_scratch)
-
-FUNCTION double combine_lanes(double value, uint lanes, bool add, __local double* scratch) {
-    sync_group();
-    scratch[local_id()] = value;
-    sync_group();
-    double result = add ? 0 : -INFINITY;
-    for (uint lane = 0; lane < lanes; ++lane) {
-        const double other = scratch[local_id() / lanes * lanes + lane];
-        result = add ? result + other : fmax(result, other);
-    }
-    return result;
-}
-
-FUNCTION uint collect_votes(bool vote, __local uint* scratch) {
-    sync_group();
-    scratch[local_id()] = (uint)vote << local_id();
-    sync_group();
-    uint votes = 0;
-    for (int lane = 0; lane < 32; ++lane) {
-        votes |= scratch[lane];
-    }
-    return votes;
-}
+#define load_streaming(address) (*(address))
 
 FUNCTION void atomic_add_double(volatile __global double* address, double value) {
+#if NVIDIA_ARCHITECTURE >= 60
+    asm volatile("red.global.add.f64 [%0], %1;" ::"l"(address), "d"(value));
+#else
     ulong expected;
     ulong found = as_ulong(*address);
     do {
         expected = found;
         found = atom_cmpxchg((volatile __global ulong*)address, expected, as_ulong(as_double(expected) + value));
     } while (found != expected);
+#endif
 }
 
 FUNCTION void atomic_add_float(volatile __global float* address, float value) {
-#ifdef cl_nv_pragma_unroll
+#ifdef NVIDIA_ARCHITECTURE
     asm volatile("red.global.add.f32 [%0], %1;" ::"l"(address), "f"(value));
 #else
     uint expected;
@@ -87,6 +72,16 @@ FUNCTION void atomic_add_float(volatile __global float* address, float value) {
 #define atomic_add_real(address, value)                                      \
     (sizeof(real) == 4 ? atomic_add_float((__global float*)(address), value) \
                        : atomic_add_double((__global double*)(address), value))
-#define atomic_add_vector(address, x, y, z)                                                            \
+#define atomic_add_each(address, x, y, z)                                                              \
     (atomic_add_real((__global real*)(address), x), atomic_add_real((__global real*)(address) + 1, y), \
      atomic_add_real((__global real*)(address) + 2, z))
+
+#if NVIDIA_ARCHITECTURE >= 90
+FUNCTION void atomic_add_floats(__global void* address, float x, float y, float z) {
+    asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, 0f00000000};" ::"l"(address), "f"(x), "f"(y), "f"(z));
+}
+#define atomic_add_vector(address, x, y, z) \
+    (sizeof(real) == 4 ? atomic_add_floats(address, x, y, z) : atomic_add_each(address, x, y, z))
+#else
+#define atomic_add_vector atomic_add_each
+#endif

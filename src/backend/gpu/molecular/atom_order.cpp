@@ -118,6 +118,7 @@ void upload_atoms(Commons& commons, const System& system, const Protocol& protoc
     commons.searched_at.reserve(commons.has_exact_lists ? commons.quad_size() * stride : 0);
     commons.occupants.reserve_zeros(sizeof(unsigned) * commons.slot_count());
     commons.coordinates.reserve_zeros(commons.quad_size() * commons.slot_count());
+    commons.kept_coordinates.reserve_zeros(commons.quad_size() * commons.slot_count());
     commons.forces.reserve_zeros(commons.quad_size() * commons.slot_count());
     commons.brick_starts.reserve_zeros(sizeof(unsigned) * (commons.brick_count() + 1));
     commons.brick_sizes.reserve_zeros(sizeof(unsigned) * commons.brick_count());

@@ -5,32 +5,35 @@
 
 #include "backend/gpu/device_buffer.h"
 #include "backend/gpu/kernels/molecular/layout.h"
+#include "backend/gpu/molecular/brick_grid.h"
 #include "backend/gpu/program_cache.h"
 #include "base/vec3.h"
 
 namespace brisk::gpu::molecular {
 
 // The buffers that every kernel of a molecular run takes. "By atom" is the device's order.
-#define BRISK_COMMON_BUFFERS(BUFFER)                                                                    \
-    BUFFER(struct Control, control)                                                                     \
-    BUFFER(double, positions)   /* [axis][atom]; never wrapped */                                       \
-    BUFFER(double, velocities)  /* [axis][atom] */                                                      \
-    BUFFER(const real, charges) /* by atom, times the root of the Coulomb constant */                   \
-    BUFFER(const uint, kind_of) /* by atom */                                                           \
-    BUFFER(const struct Kind, kinds)                                                                    \
-    BUFFER(const uint, system_indices) /* by atom */                                                    \
-    BUFFER(uint, places)               /* by atom: slot and image */                                    \
-    BUFFER(Coordinates, searched_at)   /* by atom, for lists that miss no pair */                       \
-    BUFFER(uint, occupants)            /* by slot: the atom */                                          \
-    BUFFER(Coordinates, coordinates)   /* by slot */                                                    \
-    BUFFER(real4, forces)              /* by slot; zero between steps */                                \
-    BUFFER(uint, brick_starts)         /* the first cluster of each, and the number of all */           \
-    BUFFER(uint, brick_sizes)          /* in atoms */                                                   \
-    BUFFER(double, closed_sums)        /* the last sums, and then the variables that go with a frame */ \
-    BUFFER(double, program_values)     /* or the couplings' variables */                                \
-    BUFFER(double, program_sums)       /* see ProgramMemory */                                          \
-    BUFFER(double, atom_columns)                                                                        \
-    BUFFER(double, body_columns)                                                                        \
+#define BRISK_COMMON_BUFFERS(BUFFER)                                                                       \
+    BUFFER(struct Control, control)                                                                        \
+    BUFFER(double, positions)   /* [axis][atom]; never wrapped */                                          \
+    BUFFER(double, velocities)  /* [axis][atom] */                                                         \
+    BUFFER(const real, charges) /* by atom, times the root of the Coulomb constant */                      \
+    BUFFER(const uint, kind_of) /* by atom */                                                              \
+    BUFFER(const struct Kind, kinds)                                                                       \
+    BUFFER(const uint, system_indices)    /* by atom */                                                    \
+    BUFFER(uint, places)                  /* by atom: slot and image */                                    \
+    BUFFER(Coordinates, searched_at)      /* by atom, for lists that miss no pair */                       \
+    BUFFER(uint, occupants)               /* by slot: the atom */                                          \
+    BUFFER(Coordinates, coordinates)      /* by slot */                                                    \
+    BUFFER(Coordinates, kept_coordinates) /* by slot, with the state that was last kept */                 \
+    BUFFER(double, atom_values)           /* in the System's order: all energies, then all virials */      \
+    BUFFER(real4, forces)                 /* by slot; zero between steps */                                \
+    BUFFER(uint, brick_starts)            /* the first cluster of each, and the number of all */           \
+    BUFFER(uint, brick_sizes)             /* in atoms */                                                   \
+    BUFFER(double, closed_sums)           /* the last sums, and then the variables that go with a frame */ \
+    BUFFER(double, program_values)        /* or the couplings' variables */                                \
+    BUFFER(double, program_sums)          /* see ProgramMemory */                                          \
+    BUFFER(double, atom_columns)                                                                           \
+    BUFFER(double, body_columns)                                                                           \
     BUFFER(double, sums) /* [copy][sum]; zero between steps */
 
 /// What the parts of a molecular run have in common.
@@ -47,6 +50,7 @@ struct Commons {
     Precision precision;
     Layout layout{};
     Vec3i image_bits;
+    Folding folding;
     bool is_tilted = false;      ///< Or may come to be.
     unsigned periodic_axes = 0;  ///< A bit for each.
     bool has_exact_lists = false;

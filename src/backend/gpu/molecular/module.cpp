@@ -18,6 +18,7 @@ Module::Module(Commons& commons) : commons_(commons) {
 #undef BRISK_BIND_BUFFER
     define("DOUBLE_PRECISION", commons.precision == Precision::full);
     define("TILTED", commons.is_tilted);
+    define("FOLDED", commons.folding.is_active());
     define("EXACT_LISTS", commons.has_exact_lists);
     define("IMAGE_BITS_X", commons.image_bits.x);
     define("IMAGE_BITS_Y", commons.image_bits.y);

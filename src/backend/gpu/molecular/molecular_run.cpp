@@ -9,6 +9,8 @@
 
 #include "backend/gpu/molecular/knob.h"
 #include "backend/gpu/molecular/pipeline.h"
+#include "backend/gpu/molecular/scheme_trial.h"
+#include "backend/gpu/molecular/search_schedule.h"
 
 namespace brisk::gpu {
 namespace molecular {
@@ -16,29 +18,31 @@ namespace {
 
 constexpr std::size_t most_steps_per_graph = 25;
 constexpr std::size_t most_graphs = 256;
-/// Steps that are queued behind a halt are wasted.
-constexpr std::int64_t most_steps_per_look = 2000;
-/// An exact list that has lasted this often is given a step more.
-constexpr int searches_before_stretching = 16;
 
 /// The host knows ahead what each step does, so it queues long stretches of them as graphs, and looks in only to
 /// learn whether the device has halted.
 class MolecularRun final : public Run {
 public:
     MolecularRun(Device& device, ProgramCache& programs, const System& system, const State& state, StepPlan plan,
-                 Precision precision)
-        : device_(device), programs_(programs), system_(system), plan_(std::move(plan)), precision_(precision) {
+                 Precision precision, bool won_trial)
+        : device_(device),
+          programs_(programs),
+          system_(system),
+          plan_(std::move(plan)),
+          precision_(precision),
+          won_trial_(won_trial) {
         build(state);
         start_at(state.step);
     }
 
     std::string method() const override {
         const ListPlan& lists = pipeline_->list_plan();
-        return lists.is_exact
-                   ? "8 x 1 tiles"
-                   : fmt::format(
-                         "8 x 1 tiles, searched every {} steps with a skin of {:.3g} and pruned every {} to {:.3g}",
-                         lists.search_interval, lists.outer_skin, lists.prune_interval, lists.inner_skin);
+        std::string text = lists.description() + (won_trial_ ? " (the fastest in a trial)" : "");
+        if (!lists.is_exact && lists.outer_skin > 0) {
+            text += fmt::format(", searched every {} steps with a skin of {:.3g} and pruned every {} to {:.3g}",
+                                lists.search_interval, lists.outer_skin, lists.prune_interval, lists.inner_skin);
+        }
+        return text;
     }
 
     bool try_reload(const State& state) override {
@@ -69,7 +73,8 @@ public:
         return frame;
     }
 
-    std::vector<ListedPair> listed_pairs() override { return pipeline_->listed_pairs(control_); }
+    std::vector<ListedPair> listed_pairs() override { return pipeline_->listed_pairs(); }
+    PairWork pair_work() override { return pipeline_->pair_work(); }
 
     BackendStatistics statistics() const override {
         BackendStatistics statistics{.list_builds = control_.searches - before_steps_.searches,
@@ -91,13 +96,12 @@ private:
     void build(const State& state) {
         graphs_.clear();
         pipeline_.emplace(device_, programs_, system_, state, plan_, precision_);
-        search_interval_ = pipeline_->list_plan().search_interval;
-        list_age_ = 0;
+        schedule_.emplace(pipeline_->list_plan(), state, plan_);
     }
 
     void start_at(std::int64_t step) {
         first_step_ = next_step_ = step;
-        list_age_ = 0;
+        schedule_->start_over();
         control_ = before_steps_ = {};
     }
 
@@ -114,21 +118,23 @@ private:
     }
 
     void run_through(std::int64_t last_step, Fields wanted) {
-        if (wanted.atom_energies || wanted.atom_virials) {
-            throw Error("molecular runs on a GPU give no per-atom energies or virials; use the cpu back end");
-        }
         while (next_step_ <= last_step) {
-            queue_steps(std::min(last_step, next_step_ + steps_per_look_ - 1), last_step, wanted.totals);
+            if (schedule_->skin() != pipeline_->list_plan().outer_skin) {
+                pipeline_->set_skin(schedule_->skin());
+                graphs_.clear();
+            }
+            queue_steps(std::min(last_step, next_step_ + schedule_->steps_until_look() - 1), last_step, wanted);
             control_ = pipeline_->read_control();
             const std::int64_t done = control_.step + 1 - next_step_;
             next_step_ += done;
             // The last update leads to a step that may never be asked for, though the stages' totals rest on it.
             throw_fault(next_step_ <= last_step || (wanted.totals && !plan_.program));
+            if (schedule_->observe(control_)) {
+                control_.farthest_move = 0;
+                pipeline_->forget_farthest_move();
+            }
             if ((control_.requests & ~halt_fault) != 0 && (control_.requests & halt_fault) == 0) {
                 recover();
-            } else {
-                const bool is_exact = pipeline_->list_plan().is_exact;
-                steps_per_look_ = std::min(2 * steps_per_look_, is_exact ? 2 * search_interval_ : most_steps_per_look);
             }
         }
     }
@@ -148,40 +154,29 @@ private:
     }
 
     void recover() {
-        if ((control_.requests & halt_stale) != 0) {
-            search_interval_ = std::max<std::int64_t>(1, (control_.step + 1 - control_.searched_step) * 7 / 8);
-            clean_searches_ = 0;
-        }
         if ((control_.requests & halt_shrunk) != 0) {
             rebuild();
         } else if (pipeline_->resume(control_)) {
             graphs_.clear();
         }
         control_.requests = 0;
-        list_age_ = 0;
-        steps_per_look_ = search_interval_;
+        schedule_->restart();
     }
 
-    StepKind next_kind(std::int64_t step, bool is_last, bool wants_totals) {
-        const ListPlan& lists = pipeline_->list_plan();
-        if (list_age_ >= search_interval_) {
-            list_age_ = 0;
-            if (lists.is_exact && ++clean_searches_ % searches_before_stretching == 0) {
-                search_interval_ += 1 + search_interval_ / 8;
-            }
-        }
-        StepKind kind = pipeline_->kind_of_step(step, step == first_step_, is_last, wants_totals);
-        kind.searches = list_age_ == 0;
-        kind.prunes = list_age_ == 0 || (!lists.is_exact && list_age_ % lists.prune_interval == 0);
-        ++list_age_;
+    StepKind next_kind(std::int64_t step, bool is_last, Fields wanted) {
+        StepKind kind = pipeline_->kind_of_step(step, step == first_step_, is_last, wanted.needs_energy());
+        kind.searches = schedule_->age() == 0;
+        kind.prunes = schedule_->prunes();
+        kind.has_atom_values = is_last && (wanted.atom_energies || wanted.atom_virials);
+        schedule_->count_step();
         return kind;
     }
 
-    void queue_steps(std::int64_t through, std::int64_t last_step, bool wants_totals) {
+    void queue_steps(std::int64_t through, std::int64_t last_step, Fields wanted) {
         std::vector<StepKind> kinds;
         for (std::int64_t step = next_step_; step <= through; ++step) {
-            kinds.push_back(next_kind(step, step == last_step, wants_totals));
-            if (step == through || list_age_ >= search_interval_ || list_age_ % most_steps_per_graph == 0) {
+            kinds.push_back(next_kind(step, step == last_step, wanted));
+            if (step == through || schedule_->age() % most_steps_per_graph == 0) {
                 queue(kinds);
                 kinds.clear();
             }
@@ -217,16 +212,14 @@ private:
     const System& system_;
     StepPlan plan_;
     Precision precision_;
+    bool won_trial_;
     std::optional<Pipeline> pipeline_;
+    std::optional<SearchSchedule> schedule_;
     std::map<std::vector<StepKind>, std::unique_ptr<Recording>> graphs_;
     Control control_{};       ///< As last read.
     Control before_steps_{};  ///< What statistics count from.
     std::int64_t first_step_ = 0;
     std::int64_t next_step_ = 0;  ///< The first whose forces are not done.
-    std::int64_t list_age_ = 0;   ///< At the next step to be queued.
-    std::int64_t search_interval_ = 1;
-    std::int64_t clean_searches_ = 0;
-    std::int64_t steps_per_look_ = 1;
 };
 
 }  // namespace
@@ -234,7 +227,14 @@ private:
 
 std::unique_ptr<Run> make_molecular_run(Device& device, ProgramCache& programs, const System& system,
                                         const State& state, const StepPlan& plan, Precision precision) {
-    return std::make_unique<molecular::MolecularRun>(device, programs, system, state, plan, precision);
+    const auto make_run = [&](const StepPlan& its_plan, bool won_trial = false) -> std::unique_ptr<Run> {
+        return std::make_unique<molecular::MolecularRun>(device, programs, system, state, its_plan, precision,
+                                                         won_trial);
+    };
+    const std::optional<PairScheme> winner = molecular::try_schemes(device, system, state, plan, precision, make_run);
+    StepPlan chosen = plan;
+    chosen.scheme = winner.value_or(plan.scheme);
+    return make_run(chosen, winner.has_value());
 }
 
 }  // namespace brisk::gpu

@@ -7,7 +7,7 @@
 
 namespace brisk::gpu {
 
-/// A run of any plan, on lists of clusters against single atoms. Throws BackendLimit.
+/// A run of any plan with two-body forces, in any scheme. Throws BackendLimit.
 std::unique_ptr<Run> make_molecular_run(Device& device, ProgramCache& programs, const System& system,
                                         const State& state, const StepPlan& plan, Precision precision);
 

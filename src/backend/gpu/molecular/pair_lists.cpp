@@ -6,48 +6,127 @@
 namespace brisk::gpu::molecular {
 namespace {
 
-constexpr std::size_t pair_of_words = 2 * sizeof(unsigned);
+using SchemeKind = PairScheme::Kind;
+
+constexpr std::size_t word = sizeof(unsigned);
 /// The longest list over the mean one.
 constexpr double expected_spread = 1.35;
+/// The atoms of the clusters or quads that are listed, over those in reach.
+constexpr double expected_slack = 2;
 constexpr double growth = 1.15;
 
 }  // namespace
 
-PairLists::PairLists(Commons& commons, const System& system, const ListPlan& plan)
-    : commons_(commons), module_(commons) {
-    const std::size_t clusters = commons.layout.cluster_room;
-    cluster_sizes_.reserve_zeros(pair_of_words * clusters);
-    labels_.reserve_zeros(sizeof(unsigned) * commons.slot_count());
-    inner_rows_.reserve_zeros(pair_of_words * clusters);
-    module_.own("uint2", "outer_lengths").reserve_zeros(pair_of_words * clusters);
-    module_.own("Coordinates", "centres").reserve(commons.quad_size() * clusters);
-    module_.own("float4", "half_sides").reserve(4 * sizeof(float) * clusters);
-    module_.own("uint2", "bins").reserve(pair_of_words * system.atom_count());
-    module_.own("uint", "brick_counts").reserve_zeros(sizeof(unsigned) * commons.brick_count());
-    upload_special_pairs(system);
+bool is_special(const ForceField& force_field, int bonds_apart) {
+    return std::ranges::any_of(force_field.pair_layers,
+                               [&](const PairLayer& layer) { return layer.special_scale[bonds_apart - 1] != 1; });
+}
 
-    const auto expected = [&](double skin) {
-        return std::min(expected_spread * plan.entries_per_cluster(skin), static_cast<double>(system.atom_count()));
-    };
-    reserve_lists(expected(plan.outer_skin), expected(plan.inner_skin));
+PairLists::PairLists(Commons& commons, const System& system, const ListPlan& plan)
+    : commons_(commons), plan_(plan), module_(commons) {
+    const std::size_t clusters = commons.layout.cluster_room;
+    cluster_sizes_.reserve_zeros(2 * word * clusters);
+    labels_.reserve_zeros(word * commons.slot_count());
+    outer_lengths_.reserve_zeros(2 * word * outer_count());
+    inner_lengths_.reserve_zeros(word * inner_count() * (plan.is(SchemeKind::atom) ? team_size : 2));
+    centres_.reserve(commons.quad_size() * clusters);
+    module_.own("float4", "half_sides").reserve(4 * sizeof(float) * clusters);
+    if (plan.has_superclusters()) {
+        super_centres_.reserve(commons.quad_size() * clusters / clusters_per_super);
+        super_half_sides_.reserve(4 * sizeof(float) * clusters / clusters_per_super);
+    }
+    folds_.reserve_zeros(commons.folding.is_active() ? 4 * word * commons.slot_count() : 0);
+    module_.own("uint2", "bins").reserve(2 * word * system.atom_count());
+    module_.own("uint", "brick_counts").reserve_zeros(word * commons.brick_count());
+    upload_special_pairs(system);
+    reserve_expected();
+
+    define_shape(module_);
+    module_.define("HAS_EXCLUSIONS", has_exclusions_);
+    module_.define("SUPERCLUSTERS", plan.has_superclusters());
     module_.include("molecular/sort.cl");
-    module_.include("molecular/search.cl");
+    if (!plan.is(SchemeKind::cell)) {
+        module_.include("molecular/nearby.cl");
+        module_.include("molecular/masks.cl");
+        module_.include("molecular/entries.cl");
+        module_.include(plan.is(SchemeKind::supercluster) ? "molecular/super_search.cl" : "molecular/search.cl");
+    }
     module_.compile();
 }
 
+void PairLists::define_shape(Module& module) const {
+    const bool is_by_atom = plan_.is(SchemeKind::atom) || plan_.is(SchemeKind::cell);
+    module.define("OWN_ATOMS", is_by_atom ? 1 : cluster_size);
+    module.define("OWN_SLOTS", plan_.is(SchemeKind::supercluster) ? supercluster_size
+                               : plan_.is(SchemeKind::cell)       ? team_size
+                                                                  : cluster_size);
+    // Searching and pruning a cluster's list do not depend on the threads of its loop.
+    module.define("LIST_THREADS", is_by_atom || &module != &module_ ? plan_.scheme.threads_per_list : team_size);
+    module.define("FULL_LISTS", plan_.has_full_lists());
+    module.define("WHOLE_CLUSTERS", plan_.is(SchemeKind::cluster));
+    module.define("HAS_INERT_ATOMS", plan_.has_inert_atoms);
+    module.define("HAS_INERT_ENTRIES", "(HAS_INERT_ATOMS && !WHOLE_CLUSTERS)");
+}
+
 void PairLists::upload_special_pairs(const System& system) {
+    const ForceField& force_field = system.force_field;
+    const std::array counts{is_special(force_field, 1), is_special(force_field, 2), is_special(force_field, 3)};
     std::vector<unsigned> starts{0};
     std::vector<unsigned> partners;
     starts.reserve(system.atom_count() + 1);
     partners.reserve(system.special_pairs.partners.size());
     for (const std::uint32_t atom : commons_.system_index) {
         for (const SpecialPartner& partner : system.special_pairs.of(atom)) {
-            partners.push_back(commons_.device_index[partner.atom]);
+            if (counts[partner.bonds_apart - 1]) {
+                partners.push_back(commons_.device_index[partner.atom]);
+            }
         }
         starts.push_back(partners.size());
     }
-    module_.own("const uint", "special_starts").assign(starts);
-    module_.own("const uint", "special_partners").assign(partners);
+    has_exclusions_ = !partners.empty();
+    special_starts_.assign(starts);
+    special_partners_.assign(partners);
+}
+
+std::size_t PairLists::outer_count() const {
+    return plan_.is(SchemeKind::cell) ? 0 : plan_.cluster_room / (plan_.has_superclusters() ? clusters_per_super : 1);
+}
+
+/// In the atom and supercluster schemes each team has its own.
+std::size_t PairLists::inner_count() const {
+    const bool is_by_team = plan_.is(SchemeKind::atom) || plan_.is(SchemeKind::supercluster);
+    return is_by_team ? loop_threads() / team_size : outer_count();
+}
+
+std::size_t PairLists::loop_threads() const {
+    const std::size_t lists = plan_.is(SchemeKind::atom)   ? commons_.slot_count()
+                              : plan_.is(SchemeKind::cell) ? commons_.slot_count() / team_size
+                                                           : outer_count();
+    return lists * plan_.scheme.threads_per_list;
+}
+
+double PairLists::bytes_per_entry() const {
+    return word * (plan_.is(SchemeKind::supercluster) ? 2
+                   : plan_.is(SchemeKind::cluster)    ? 3.0 / int{cluster_size}
+                                                      : 1);
+}
+
+void PairLists::reserve_expected() {
+    const auto expected = [&](double atoms, double skin) {
+        return std::min<double>(expected_spread * plan_.listed_atoms(atoms, skin), commons_.layout.atom_count);
+    };
+    if (plan_.is(SchemeKind::supercluster)) {
+        reserve_lists(expected_slack * expected(supercluster_size, plan_.outer_skin) / int{quad_size}, 0);
+    } else if (plan_.is(SchemeKind::atom)) {
+        const double each = expected(1, plan_.inner_skin) / plan_.scheme.threads_per_list;
+        // A half list may give an atom most of its neighbours.
+        reserve_lists(expected(cluster_size, plan_.outer_skin),
+                      int{team_size} * (1.3 * each + 3 * std::sqrt(each) + 2));
+    } else {
+        const double slack = plan_.is(SchemeKind::cluster) ? expected_slack : 1;
+        reserve_lists(slack * expected(cluster_size, plan_.outer_skin),
+                      slack * expected(cluster_size, plan_.inner_skin));
+    }
 }
 
 void PairLists::reserve_lists(double outer_entries, double inner_entries) {
@@ -55,12 +134,14 @@ void PairLists::reserve_lists(double outer_entries, double inner_entries) {
     const auto whole_rows = [](double entries) {
         return static_cast<unsigned>(groups_for(static_cast<std::size_t>(entries), team_size) * team_size);
     };
+    const unsigned teams = plan_.is(SchemeKind::atom) ? 1 : plan_.scheme.threads_per_list / team_size;
     layout.outer_room = std::max(layout.outer_room, whole_rows(outer_entries));
-    // The pair kernel loads two rows for each team before it knows how many there are.
-    layout.inner_room =
-        std::max({layout.inner_room, whole_rows(inner_entries), 2 * layout.teams_per_cluster * team_size});
-    outer_list_.reserve(sizeof(unsigned) * layout.outer_room * layout.cluster_room);
-    inner_list_.reserve_zeros(sizeof(unsigned) * layout.inner_room * layout.cluster_room);
+    // A loop loads two rows for each team before it knows how many there are.
+    layout.inner_room = plan_.is(SchemeKind::supercluster)
+                            ? groups_for(layout.outer_room, teams)
+                            : std::max({layout.inner_room, whole_rows(inner_entries), 2 * teams * team_size});
+    outer_list_.reserve(static_cast<std::size_t>(bytes_per_entry() * layout.outer_room) * outer_count());
+    inner_list_.reserve_zeros(static_cast<std::size_t>(bytes_per_entry() * layout.inner_room) * inner_count());
 }
 
 void PairLists::make_room(const Control& control) {
@@ -75,56 +156,58 @@ void PairLists::append_search(Launches& launches) const {
     launches.push_back(module_.launch("scan_bricks", brick_group, brick_group));
     launches.push_back(module_.launch("fill_bricks", layout.atom_count, brick_group));
     launches.push_back(module_.launch("arrange_bricks", commons_.brick_count() * brick_group, brick_group));
-    launches.push_back(
-        module_.launch("search_clusters", std::size_t{layout.cluster_room} * team_size, team_size, 0, pair_branch));
+    if (!plan_.is(SchemeKind::cell)) {
+        launches.push_back(module_.launch("search_clusters", outer_count() * team_size, team_size, 0, pair_branch));
+    }
 }
 
 void PairLists::append_pruning(Launches& launches) const {
-    launches.push_back(module_.launch("prune_lists", std::size_t{commons_.layout.cluster_room} * team_size, team_size,
-                                      0, pair_branch));
+    if (plan_.is(SchemeKind::atom)) {
+        launches.push_back(module_.launch("prune_lists", loop_threads(), term_group, 0, pair_branch));
+    } else if (!plan_.has_superclusters()) {
+        launches.push_back(module_.launch("prune_lists", outer_count() * team_size, team_size, 0, pair_branch));
+    }
 }
 
 void PairLists::share_with(Module& module) const {
-    module.bind("const uint2", "cluster_sizes", cluster_sizes_);
+    define_shape(module);
     module.bind("const uint", "labels", labels_);
-    module.bind("const uint", "inner_list", inner_list_);
-    module.bind("const uint2", "inner_rows", inner_rows_);
+    if (plan_.is(SchemeKind::cell)) {
+        module.bind("const Coordinates", "centres", centres_);
+        module.bind("const Coordinates", "super_centres", super_centres_);
+        module.bind("const float4", "super_half_sides", super_half_sides_);
+        module.bind("const uint4", "folds", folds_);
+        module.bind("const uint", "special_starts", special_starts_);
+        module.bind("const uint", "special_partners", special_partners_);
+        module.define("HAS_EXCLUSIONS", has_exclusions_);
+        module.include("staging.cl");
+        module.include("molecular/nearby.cl");
+        module.include("molecular/masks.cl");
+    } else if (plan_.is(SchemeKind::supercluster)) {
+        module.bind("const uint", "outer_list", outer_list_);
+        module.bind("const uint2", "outer_lengths", outer_lengths_);
+        module.bind("uint", "inner_list", inner_list_);
+        module.bind("uint", "inner_lengths", inner_lengths_);
+    } else {
+        module.bind("const uint2", "cluster_sizes", cluster_sizes_);
+        module.bind("const uint", "inner_list", inner_list_);
+        module.bind("const uint", "inner_lengths", inner_lengths_);
+        module.include("molecular/entries.cl");
+    }
 }
 
-std::vector<ListedPair> PairLists::listed_pairs(const Box& box, std::span<const Vec3d> positions) const {
-    const Layout& layout = commons_.layout;
-    const auto list = inner_list_.read<unsigned>(std::size_t{layout.cluster_room} * layout.inner_room);
-    const auto rows = inner_rows_.read<std::array<unsigned, 2>>(layout.cluster_room);
-    const auto occupants = commons_.occupants.read<unsigned>(commons_.slot_count());
-    const auto places = commons_.places.read<unsigned>(layout.atom_count);
-    const Vec3i bits = commons_.image_bits;
-    const Vec3i shifts{mask_shift - bits.x, mask_shift - bits.x - bits.y, mask_shift - bits.x - bits.y - bits.z};
-
-    std::vector<ListedPair> pairs;
-    const auto add = [&](unsigned slot, unsigned entry) {
-        const std::array atoms{occupants[slot], occupants[entry & ((1U << shifts.z) - 1)]};
-        const auto i = static_cast<std::int32_t>(commons_.system_index[atoms[0]]);
-        const auto j = static_cast<std::int32_t>(commons_.system_index[atoms[1]]);
-        Vec3d turns = box.edge_multiples(positions[i] - positions[j]);
-        for (int axis = 0; axis < 3; ++axis) {
-            const auto image = [&](unsigned word) -> double { return word >> shifts[axis] & ((1U << bits[axis]) - 1); };
-            turns[axis] = std::remainder(turns[axis] - image(places[atoms[0]]) + image(places[atoms[1]]) - image(entry),
-                                         1 << bits[axis]);
-        }
-        pairs.push_back({i, j, box.span(turns)});
-        pairs.push_back({j, i, -box.span(turns)});
-    };
-    for (unsigned cluster = 0; cluster < layout.cluster_room; ++cluster) {
-        for (const unsigned entry : std::span{list}.subspan(std::size_t{cluster} * layout.inner_room,
-                                                            std::size_t{rows[cluster][1]} * team_size)) {
-            for (unsigned k = 0; k < cluster_size; ++k) {
-                if ((entry >> (mask_shift + k) & 1) != 0) {
-                    add(cluster * cluster_size + k, entry);
-                }
-            }
-        }
+double PairLists::bytes() const {
+    double entries = 0;
+    for (const unsigned length : outer_lengths_.read<unsigned>(2 * outer_count())) {
+        entries += length;
     }
-    return pairs;
+    const bool is_by_atom = plan_.is(SchemeKind::atom);
+    const bool is_in_rows = plan_.is(SchemeKind::tile) || plan_.is(SchemeKind::cluster);
+    const auto lengths = inner_lengths_.read<unsigned>(inner_count() * (is_by_atom ? team_size : is_in_rows ? 2 : 1));
+    for (std::size_t k = is_in_rows ? 1 : 0; k < lengths.size(); k += is_in_rows ? 2 : 1) {
+        entries += lengths[k] * (is_in_rows ? team_size : 1);
+    }
+    return entries * bytes_per_entry();
 }
 
 }  // namespace brisk::gpu::molecular

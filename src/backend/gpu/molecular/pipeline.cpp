@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 
 #include "backend/gpu/molecular/atom_order.h"
-#include "backend/gpu/molecular/knob.h"
 #include "backend/gpu/program_memory.h"
 #include "plan/step_traits.h"
 
@@ -28,23 +28,6 @@ void lay_out_sums(Layout& layout, const System& system, const CouplingPlan& coup
     layout.sum_count = layout.sum_group_pairs + 2 * square(layout.energy_group_count);
 }
 
-void lay_out_lists(Layout& layout, const ListPlan& plan, std::size_t resident_threads) {
-    for (int axis = 0; axis < 3; ++axis) {
-        layout.bricks[axis] = plan.bricks[axis];
-        layout.least_heights[axis] = plan.least_heights[axis];
-    }
-    layout.cluster_room = plan.cluster_room;
-    layout.outer = plan.reach(plan.outer_skin);
-    layout.inner = plan.reach(plan.inner_skin);
-    layout.cutoff = plan.cutoff;
-    layout.skin = plan.outer_skin;
-    // The pair kernel's registers leave room for about a third of a device's threads.
-    const double room =
-        static_cast<double>(resident_threads) / (3.0 * static_cast<double>(plan.cluster_room * team_size));
-    layout.teams_per_cluster =
-        knob("TEAMS", std::clamp(std::min(room, plan.entries_per_cluster(plan.inner_skin) / 96), 1.0, 8.0));
-}
-
 }  // namespace
 
 Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system, const State& state,
@@ -52,7 +35,7 @@ Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system,
     : system_(system),
       plan_(plan),
       planned_box_(state.box),
-      list_plan_(system, state, plan),
+      list_plan_(system, state, plan, device.resident_threads()),
       coupling_(system, plan),
       constraints_(plan.before_forces.empty() && !(plan.program && plan.program->has_holds)
                        ? ConstraintPlan{}
@@ -77,8 +60,9 @@ Commons& Pipeline::prepared(Commons& commons) const {
     const Protocol& protocol = plan_.protocol;
     commons.is_tilted = planned_box_.is_tilted() || may_tilt(plan_);
     commons.periodic_axes = periodic_bits(planned_box_);
-    commons.image_bits = list_plan_.image_bits;
-    commons.has_exact_lists = list_plan_.is_exact && moves_atoms(plan_);
+    commons.image_bits = list_plan_.grid.image_bits;
+    commons.folding = list_plan_.grid.folding;
+    commons.has_exact_lists = list_plan_.is_exact;
 
     Layout& layout = commons.layout;
     layout.type_count = system_.force_field.type_count;
@@ -87,7 +71,7 @@ Commons& Pipeline::prepared(Commons& commons) const {
     layout.time_at_step_zero = protocol.time_at_step_zero;
     layout.seed = protocol.seed;
     order_atoms(commons, system_, constraints_);
-    lay_out_lists(layout, list_plan_, commons.device.resident_threads());
+    list_plan_.lay_out(layout);
     lay_out_sums(layout, system_, coupling_);
     if (const StepProgram* program = protocol.program.get()) {
         layout.variable_count = value_count(*program);
@@ -102,7 +86,7 @@ Commons& Pipeline::prepared(Commons& commons) const {
 
 bool Pipeline::suits(const Box& box) const {
     const Vec3d heights = box.heights();
-    const Vec3d& least = list_plan_.least_heights;
+    const Vec3d& least = list_plan_.grid.least_heights;
     return (commons_.is_tilted || !box.is_tilted()) && box.periodic == planned_box_.periodic && heights.x >= least.x &&
            heights.y >= least.y && heights.z >= least.z &&
            std::abs(std::log(box.volume() / planned_box_.volume())) < std::log(widest_volume_ratio);
@@ -131,6 +115,9 @@ void Pipeline::append_step(Launches& launches, const StepKind& kind) const {
 }
 
 void Pipeline::append_forces(Launches& launches, const StepKind& kind) const {
+    if (kind.has_atom_values) {
+        launches.push_back(transfer_.clearing_atom_values());
+    }
     const std::size_t first = launches.size();
     if (kind.searches) {
         lists_.append_search(launches);
@@ -138,7 +125,11 @@ void Pipeline::append_forces(Launches& launches, const StepKind& kind) const {
     if (kind.prunes) {
         lists_.append_pruning(launches);
     }
-    pairs_.append(launches, kind.has_totals);
+    pairs_.append(launches,
+                  kind.has_atom_values ? output_atom_values
+                  : kind.has_totals    ? output_totals
+                                       : output_forces,
+                  kind.prunes);
     for (const MeshSolver& mesh : meshes_) {
         if (plan_.program && plan_.program->changes_box) {
             launches.push_back(mesh.tabulation());
@@ -245,6 +236,15 @@ bool Pipeline::resume(Control control) {
     return overflowed;
 }
 
+void Pipeline::set_skin(double skin) {
+    list_plan_.outer_skin = list_plan_.inner_skin = skin;
+    list_plan_.lay_out(commons_.layout);
+}
+
+void Pipeline::forget_farthest_move() {
+    commons_.control.write<unsigned>(std::array{0U}, offsetof(Control, farthest_move));
+}
+
 Frame Pipeline::frame(const Control& control, Fields wanted) const {
     const Layout& layout = commons_.layout;
     Frame frame{.state = {.box = StateTransfer::kept_box(control)}};
@@ -292,10 +292,6 @@ Totals Pipeline::totals_from(std::span<const double> sums) const {
         totals.group_pairs.front().coulomb -= energy.coulomb;
     }
     return totals;
-}
-
-std::vector<ListedPair> Pipeline::listed_pairs(const Control& control) const {
-    return lists_.listed_pairs(StateTransfer::kept_box(control), transfer_.kept_positions());
 }
 
 }  // namespace brisk::gpu::molecular

@@ -20,6 +20,7 @@ struct StepKind {
     bool is_first = false;  ///< After a load, the velocities are already those of the frame.
     bool keeps_state = false;
     bool has_totals = false;
+    bool has_atom_values = false;
     bool has_rare_passes = false;
     std::uint8_t due = 0;  ///< A sum of Due.
 
@@ -43,12 +44,16 @@ public:
     Control read_control() const { return commons_.control.read<Control>(1).front(); }
     /// Lets a halted device go on, with a search. Returns whether recordings have become invalid.
     bool resume(Control control);
+    /// Of lists that miss no pair, from the next search on. Recordings are then invalid.
+    void set_skin(double skin);
+    void forget_farthest_move();
 
     /// From the state that was last kept, and the last totals.
     Frame frame(const Control& control, Fields wanted) const;
     /// That at which the next forces are due. It takes the place of the kept one.
     State present_state() const;
-    std::vector<ListedPair> listed_pairs(const Control& control) const;
+    std::vector<ListedPair> listed_pairs() const { return pairs_.pairs_in_range(); }
+    PairWork pair_work() const { return {pairs_.evaluated_pairs(), lists_.bytes()}; }
 
     const ListPlan& list_plan() const { return list_plan_; }
 

@@ -19,11 +19,11 @@ public:
     void append_keeping(Launches& launches) const;
     /// Takes back the positions and velocities that were set aside.
     Launch restoring() const;
+    /// Comes before forces that are to give per-atom values.
+    Launch clearing_atom_values() const;
     Launch clock_stopping() const { return module_.launch("stop_clock", 1, 1); }
 
     static Box kept_box(const Control& control);
-    /// As the device has them: not wrapped.
-    std::vector<Vec3d> kept_positions() const { return positions_.read<Vec3d>(commons_.layout.atom_count); }
     /// Adds the wanted vectors to a frame that has its box.
     void download(Frame& frame, Fields wanted) const;
 

@@ -43,6 +43,26 @@ std::string name_of(cl_device_id device) { return query<std::array<char, 1024>>(
 
 bool is_gpu(cl_device_id device) { return (query<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0; }
 
+bool has_extension(cl_device_id device, const std::string& name) {
+    const std::string names = query<std::array<char, 1 << 14>>(device, CL_DEVICE_EXTENSIONS).data();
+    return (" " + names + " ").find(" " + name + " ") != std::string::npos;
+}
+
+/// The kernels are OpenCL C 1.2, but compilers offer the standard subgroups only to 2.0.
+std::string compiler_options(cl_device_id device) {
+    constexpr cl_device_info nvidia_major_version = 0x4000;
+    constexpr cl_device_info nvidia_minor_version = 0x4001;
+    const std::string language = query<std::array<char, 1024>>(device, CL_DEVICE_OPENCL_C_VERSION).data();
+    const bool takes_subgroups = has_extension(device, "cl_khr_subgroups") && language.starts_with("OpenCL C 2");
+    std::string options =
+        fmt::format("-cl-std=CL{} -cl-mad-enable -cl-denorms-are-zero -w", takes_subgroups ? "2.0" : "1.2");
+    if (has_extension(device, "cl_nv_device_attribute_query")) {
+        options += fmt::format(" -DNVIDIA_ARCHITECTURE={}", 10 * query<cl_uint>(device, nvidia_major_version) +
+                                                                query<cl_uint>(device, nvidia_minor_version));
+    }
+    return options;
+}
+
 /// Runs one of OpenCL's listing calls. They report an empty list as an error.
 template <class Item, class List>
 std::vector<Item> list_all(List list) {
@@ -129,7 +149,7 @@ private:
 
 class OpenClDevice final : public Device {
 public:
-    explicit OpenClDevice(cl_device_id device) : device_(device) {
+    explicit OpenClDevice(cl_device_id device) : device_(device), options_(compiler_options(device)) {
         cl_int result = CL_SUCCESS;
         context_.reset(cl().CreateContext(nullptr, 1, &device_, nullptr, nullptr, &result));
         check(result, "opening the device");
@@ -166,7 +186,9 @@ public:
 
     void clear(Memory& memory, std::size_t bytes) override {
         const std::byte zero{};
-        check(cl().EnqueueFillBuffer(queue_.get(), static_cast<cl_mem>(memory.handle()), &zero, 1, 0, bytes, 0, nullptr, nullptr), "clearing memory");
+        check(cl().EnqueueFillBuffer(queue_.get(), static_cast<cl_mem>(memory.handle()), &zero, 1, 0, bytes, 0, nullptr,
+                                     nullptr),
+              "clearing memory");
     }
 
     void download(const Memory& from, std::size_t offset, std::span<std::byte> to) override {
@@ -177,14 +199,13 @@ public:
 
     /// OpenCL drivers keep their own disk caches.
     std::unique_ptr<Program> compile(const std::string& source) override {
-        const std::string whole = kernel_file("prelude_opencl.cl") + source;
+        const std::string whole = kernel_file("prelude_opencl.cl") + kernel_file("lanes_opencl.cl") + source;
         const char* text = whole.c_str();
         cl_int result = CL_SUCCESS;
         Owned<cl_program> program(cl().CreateProgramWithSource(context_.get(), 1, &text, nullptr, &result),
                                   cl().ReleaseProgram);
         check(result, "reading a kernel");
-        if (cl().BuildProgram(program.get(), 1, &device_, "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w",
-                              nullptr, nullptr) != CL_SUCCESS) {
+        if (cl().BuildProgram(program.get(), 1, &device_, options_.c_str(), nullptr, nullptr) != CL_SUCCESS) {
             throw Error("an OpenCL kernel did not compile:\n" + build_log(program.get()));
         }
         return std::make_unique<OpenClProgram>(std::move(program));
@@ -216,6 +237,7 @@ private:
     }
 
     cl_device_id device_;
+    std::string options_;
     Owned<cl_context> context_{nullptr, cl().ReleaseContext};
     Owned<cl_command_queue> queue_{nullptr, cl().ReleaseCommandQueue};
 };

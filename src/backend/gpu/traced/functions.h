@@ -26,6 +26,9 @@ struct ForceFunctions {
     void add(std::string_view name, std::string_view parameters, const std::function<void(Trace&)>& body);
 };
 
+/// The layer's weight for a pair that is `bonds_apart`, a variable of the kernel. Zero bonds mark an ordinary pair.
+Traced special_scale(const PairLayer& layer);
+
 void trace_pairs(const System& system, ForceFunctions& functions);
 void trace_embedding(const ForceField& force_field, ForceFunctions& functions);
 void trace_three_body(const ForceField& force_field, ForceFunctions& functions);

@@ -17,6 +17,8 @@ void add_term(Trace& trace, const Traced::Condition& inside, const PairTerm<Trac
     add_if(trace, inside, is_coulomb ? "result->coulomb" : "result->van_der_waals", term.energy);
 }
 
+}  // namespace
+
 Traced special_scale(const PairLayer& layer) {
     Traced scale = 1.0;
     for (int bonds = 1; bonds <= 3; ++bonds) {
@@ -25,8 +27,6 @@ Traced special_scale(const PairLayer& layer) {
     }
     return scale;
 }
-
-}  // namespace
 
 void trace_pairs(const System& system, ForceFunctions& functions) {
     const ParameterTable& table = functions.pairs;

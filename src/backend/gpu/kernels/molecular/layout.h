@@ -12,12 +12,20 @@ namespace brisk::gpu::molecular {
 
 enum {
     cluster_size = 8,
+    /// The cell and supercluster schemes gather 2 x 2 x 2 clusters.
+    clusters_per_super = 8,
+    supercluster_size = clusters_per_super * cluster_size,
+    /// A supercluster lists atoms in fours. The lowest bit of the slot says that none has van der Waals terms.
+    quad_size = 4,
+    quad_is_inert = 1,
     /// Threads that share a cluster's list, or a tile of terms.
     team_size = 32,
     term_group = 128,
     brick_group = 256,
     /// A list entry holds, from the top: a bit for each atom of the cluster, an image, a slot.
     mask_shift = 24,
+    /// Of how many bonds apart a special pair is.
+    bonds_shift = 30,
     /// Sums are spread over copies, so that atomics seldom meet.
     sum_copies = 32,
     most_unit_runs = 6,
@@ -25,6 +33,12 @@ enum {
 
 /// Places among the sums. The tensors take six each. Layout has the others.
 enum Sum { sum_van_der_waals, sum_coulomb, sum_virial, fixed_sum_count = 8 };
+
+/// What a pair kernel gives. A census counts and exports the pairs of the state that was last kept.
+enum PairOutput { output_forces, output_totals, output_atom_values, output_census };
+
+/// Which pair layers act, and how.
+enum Layers { coulomb_layers, all_layers, special_layers };
 
 enum TimedStage { stage_idle, stage_search, stage_forces, stage_update, stage_coupling, stage_count };
 
@@ -44,6 +58,8 @@ struct Cell {
     double origin[3];
     double edges[6];
     double inverse_edges[6];
+    double stretches[3];      ///< See Folding.
+    unsigned long open_axes;  ///< A bit for each edge that is not periodic.
 };
 
 /// The host queues many steps without waiting. A kernel that meets trouble sets a request; the next step's pair kernel
@@ -57,6 +73,8 @@ struct Control {
     unsigned longest_outer, longest_inner;
     unsigned searches;
     float allowed_move_squared;  ///< Since the last search, for lists that miss no pair.
+    unsigned farthest_move;      ///< The bits of the largest such square, if it is over a quarter of that.
+    unsigned wants_atom_values;  ///< From when they are cleared until the state is kept.
     unsigned stage;
     unsigned long stage_start;
     unsigned long stage_nanoseconds[stage_count];
@@ -92,9 +110,10 @@ struct Layout {
     unsigned type_count;
     unsigned bricks[3];  ///< Along each edge of the box.
     unsigned cluster_room;
-    unsigned outer_room, inner_room;  ///< Entries for each cluster.
-    unsigned teams_per_cluster;
-    struct Reach outer, inner;
+    unsigned outer_room, inner_room;  ///< Entries for each list.
+    struct Reach outer, inner, bare;
+    unsigned fold_masks[3];
+    int partner_images[3];    ///< How many images of a special partner may be in range, on each side of the nearest.
     double least_heights[3];  ///< Below these, coordinates would not tell images apart.
     double cutoff, skin;
     double longest_move_squared;
@@ -109,6 +128,16 @@ struct Layout {
     unsigned energy_group_count, bath_count, momentum_group_count;
     unsigned body_count, atom_column_count, body_column_count;
     unsigned variable_count;  ///< Of the couplings, or a program's values.
+};
+
+struct Census {
+    unsigned long evaluated;
+    unsigned exported;
+};
+
+struct ExportedPair {
+    int i, j;
+    double separation[3];
 };
 
 /// What many atoms have in common.

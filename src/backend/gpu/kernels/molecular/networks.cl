@@ -27,7 +27,7 @@ FUNCTION void pause_mover(CONTEXT, const Mover* mover, uint atom) {
 FUNCTION real4 bond_vector(CONTEXT, double* d, bool wraps) {
     if (wraps) {
         TRANSFORM(control->cell.inverse_edges, d[0], d[1], d[2]);
-        FOR_EACH_AXIS { d[axis] -= rint(d[axis]); }
+        FOR_EACH_AXIS { d[axis] -= is_open(axis) ? 0 : rint(d[axis]); }
         TRANSFORM(control->cell.edges, d[0], d[1], d[2]);
     }
     const real4 result = {(real)d[0], (real)d[1], (real)d[2], 0};
@@ -69,7 +69,8 @@ FUNCTION bool relax_bond(CONTEXT, uint bond, bool of_positions) {
 }
 
 /// `unmet` has room for three sweeps' verdicts: the last, the present and the next. Each is an atom, or NO_ATOM.
-FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* unmet, const Holding hold, real* virial) {
+FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* unmet, const Holding hold,
+                          real* virial) {
     const real4 none = {0, 0, 0, 0};
     sync_group_globally();
     FOR_EACH_BOND(bundle.first_colour, bundle.end_colour) { measure_bond(PASS, bond, hold); }
@@ -100,7 +101,8 @@ FUNCTION void hold_bundle(CONTEXT, const struct Bundle bundle, IN_SHARED uint* u
         }
         FOR_EACH_BOND(bundle.first_colour, bundle.end_colour) {
             const real4 arm = bond_arms[bond];
-            add_bond_virial(PASS, real3(arm.x, arm.y, arm.z), hold.virial_per_impulse * arm.w, bond_facts[bond].x, virial);
+            add_bond_virial(PASS, real3(arm.x, arm.y, arm.z), hold.virial_per_impulse * arm.w, bond_facts[bond].x,
+                            virial);
         }
     }
 }
@@ -115,27 +117,27 @@ FUNCTION struct Bundle begin_bundle(CONTEXT) {
     return bundle;
 }
 
-#define MOVE(number)                             \
-    FOR_EACH_ATOM {                              \
-        Mover mover = resume_mover(PASS, atom);  \
-        move_mover(number, &mover);              \
-        pause_mover(PASS, &mover, atom);         \
+#define MOVE(number)                            \
+    FOR_EACH_ATOM {                             \
+        Mover mover = resume_mover(PASS, atom); \
+        move_mover(number, &mover);             \
+        pause_mover(PASS, &mover, atom);        \
     }
 #define HOLD(how) hold_bundle(PASS, bundle, unmet, how, virial);
-#define NETWORK_KERNEL(segment, stores, has_virial, work, flushes)                      \
-    KERNEL(brick_group) void update_networks_##segment(CONTEXT) {                       \
-        DECLARE_LANE_SCRATCH(brick_group);                                              \
-        SHARED uint unmet[3];                                                           \
-        real virial[6] = {0};                                                           \
-        double partial[PARTIAL_COUNT] = {0};                                            \
-        const struct Bundle bundle = begin_bundle(PASS);                                \
-        work;                                                                           \
-        FOR_EACH_ATOM {                                                                 \
-            const Mover mover = resume_mover(PASS, atom);                               \
-            store_mover(PASS, control->cell, &mover, atom, places[atom], stores);       \
-        }                                                                               \
-        ADD_VIRIAL(has_virial)                                                          \
-        flushes;                                                                        \
+#define NETWORK_KERNEL(segment, stores, has_virial, work, flushes)                \
+    KERNEL(brick_group) void update_networks_##segment(CONTEXT) {                 \
+        DECLARE_LANE_SCRATCH(brick_group);                                        \
+        SHARED uint unmet[3];                                                     \
+        real virial[6] = {0};                                                     \
+        double partial[PARTIAL_COUNT] = {0};                                      \
+        const struct Bundle bundle = begin_bundle(PASS);                          \
+        work;                                                                     \
+        FOR_EACH_ATOM {                                                           \
+            const Mover mover = resume_mover(PASS, atom);                         \
+            store_mover(PASS, control->cell, &mover, atom, places[atom], stores); \
+        }                                                                         \
+        ADD_VIRIAL(has_virial)                                                    \
+        flushes;                                                                  \
     }
 EACH_SEGMENT(NETWORK_KERNEL)
 #undef MOVE

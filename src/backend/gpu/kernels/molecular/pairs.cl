@@ -1,161 +1,154 @@
-// Pair forces. A team holds a cluster's atoms in registers, and each thread takes one listed atom at a time. TOTALS
-// adds energies and the virial.
+// What all loops over pairs share. A thread holds OWN_ATOMS atoms in registers, and meets one other atom at a time.
+// OUTPUT is a PairOutput.
 
-enum { force_pitch = team_size + 4 };
+#define CENSUS (OUTPUT == output_census)
+#define TOTALS (OUTPUT == output_totals || OUTPUT == output_atom_values)
+#define seen_coordinates (CENSUS ? kept_coordinates : coordinates)
+#define seen_edges() unit_edges(CENSUS ? &control->kept_cell : &control->cell, true)
 
+typedef struct {
+    Real3 at;
+    real charge;
+    uint label, slot;
+    Real3 force;
+    real values[7];  ///< The virial and the energy of its pairs.
+} Atom;
+
+/// Places are counted from `origin`, which keeps them precise.
 typedef struct {
     Coordinates origin;
     Edges edges;
-    Real3 at[cluster_size];  ///< From the origin.
-    real charge[cluster_size];
-    uint label[cluster_size];
-    Real3 force[cluster_size];
-    real totals[fixed_sum_count];
-} Cluster;
+    Atom atoms[OWN_ATOMS];
+    real totals[fixed_sum_count];  ///< In a census, the first counts the pairs.
+} Own;
+
+FUNCTION Atom make_atom(Real3 at, real charge, uint label, uint slot) {
+    const Atom atom = {at, charge, label, slot, {-0.0f, -0.0f, -0.0f}};  // Compilers may drop -0 from a sum, but not 0.
+    return atom;
+}
+
+FUNCTION Atom listed_atom(const Own* own, uint entry, Coordinates at, uint label) {
+    return make_atom(listed_offset(own->edges, own->origin, at, entry), as_real(at.w), label, slot_in(entry));
+}
+
+FUNCTION Own load_own(CONTEXT, uint origin_slot, uint first_slot, uint slot_step) {
+    Own own = {seen_coordinates[origin_slot], seen_edges()};
+#pragma unroll
+    for (int k = 0; k < OWN_ATOMS; ++k) {
+        const uint slot = first_slot + k * slot_step;
+        own.atoms[k] = make_atom(listed_offset(own.edges, own.origin, seen_coordinates[slot], 0),
+                                 as_real(seen_coordinates[slot].w), labels[slot], slot);
+    }
+    return own;
+}
+
+FUNCTION Real3 between(const Atom* a, const Atom* b) {
+    return real3(a->at.x - b->at.x, a->at.y - b->at.y, a->at.z - b->at.z);
+}
 
 /// Pairs within the first energy group are left out; the host finds them by subtraction.
-FUNCTION void add_to_groups(CONTEXT, uint label, uint other_label, PairResult pair) {
+FUNCTION void add_to_groups(CONTEXT, uint label, uint other_label, PairResult pair, real share) {
     const uint groups =
         (label >> label_group_shift & 0xff) * layout.energy_group_count + (other_label >> label_group_shift & 0xff);
     if (groups != 0 && (pair.van_der_waals != 0 || pair.coulomb != 0)) {
         GLOBAL double* sum = sums + group_id() % sum_copies * layout.sum_count + layout.sum_group_pairs + 2 * groups;
-        atomic_add_double(sum, pair.van_der_waals);
-        atomic_add_double(sum + 1, pair.coulomb);
+        atomic_add_double(sum, share * pair.van_der_waals);
+        atomic_add_double(sum + 1, share * pair.coulomb);
     }
 }
 
-/// One entry against the cluster, of whose atoms the first `active` get van der Waals terms.
-FUNCTION void add_entry(CONTEXT, Cluster* own, uint entry, Coordinates other, uint label, const int active) {
-    const Real3 at = listed_offset(own->edges, own->origin, other, entry);
-    const uint first_row = (label & label_type_mask) * layout.type_count;
-    Real3 reaction = real3(-0.0f, -0.0f, -0.0f);
-#pragma unroll
-    for (int k = 0; k < cluster_size; ++k) {
-        const Real3 d = real3(own->at[k].x - at.x, own->at[k].y - at.y, own->at[k].z - at.z);
-        const bool listed = entry >> (mask_shift + k) & 1;
-        const uint row = first_row + (own->label[k] & label_type_mask);
-        const real charge_product = own->charge[k] * as_real(other.w);
-        PairResult pair = {-0.0f, -0.0f, -0.0f};
-        if (k < active) {
-            evaluate_all_layers(PASS, listed, squared_length(d), row, charge_product, &pair);
-        } else {
-            evaluate_coulomb_layers(PASS, listed, squared_length(d), row, charge_product, &pair);
-        }
-        add_scaled(&own->force[k], pair.force_over_r, d);
-        add_scaled(&reaction, -pair.force_over_r, d);
-        if (TOTALS) {
-            own->totals[sum_van_der_waals] += pair.van_der_waals;
-            own->totals[sum_coulomb] += pair.coulomb;
-            add_virial(own->totals + sum_virial, d, d, pair.force_over_r);
-        }
-        if (TOTALS && HAS_ENERGY_GROUPS) {
-            add_to_groups(PASS, own->label[k], label, pair);
-        }
-    }
-    if (entry >> mask_shift != 0) {
-        atomic_add_vector(forces + slot_in(entry), reaction.x, reaction.y, reaction.z);
+/// The argument is the room for exported pairs.
+FUNCTION void export_pair(CONTEXT, uint slot, uint other_slot, Real3 d) {
+    const uint index = atomic_add(&census->exported, 1);
+    if (index < argument) {
+        const struct ExportedPair pair = {
+            (int)system_indices[occupants[slot]], (int)system_indices[occupants[other_slot]], {d.x, d.y, d.z}};
+        exported_pairs[index] = pair;
     }
 }
 
-/// A thread's way down a list. It loads entries two rows ahead and coordinates one, to hide both waits.
-typedef struct {
-    GLOBAL const uint* list;
-    uint row, rows;
-    uint entry, next_entry;
-    Coordinates other;
-    uint label;
-} Cursor;
-
-FUNCTION uint entry_at(const Cursor* cursor, uint row) {
-    return row < cursor->rows ? load_streaming(cursor->list + row * team_size) : 0;
-}
-
-FUNCTION void add_rows(CONTEXT, Cluster* own, Cursor* cursor, uint end, const int active) {
-    const bool needs_labels = active > 0 || COULOMB_DEPENDS_ON_TYPES || (TOTALS && HAS_ENERGY_GROUPS);
-#pragma unroll 1
-    for (; cursor->row < end; cursor->row += TEAMS_PER_CLUSTER) {
-        const uint entry = cursor->entry;
-        const Coordinates other = cursor->other;
-        const uint label = cursor->label;
-        cursor->entry = cursor->next_entry;
-        cursor->other = coordinates[slot_in(cursor->entry)];
-        cursor->label = needs_labels ? labels[slot_in(cursor->entry)] : 0;
-        cursor->next_entry = entry_at(cursor, cursor->row + 2 * TEAMS_PER_CLUSTER);
-        add_entry(PASS, own, entry, other, label, active);
-    }
-}
-
-/// Makes a request a halt, or else counts the step.
-FUNCTION void begin_step(GLOBAL struct Control* control) {
-    control->halted = control->requests;
-    control->step += !control->halted;
-    enter_stage(control, stage_forces);
-}
-
-/// The first group only keeps the books.
-KERNEL_WITH_ROOM(team_size, PAIR_GROUPS_AT_ONCE) void add_pair_forces(CONTEXT) {
-    DECLARE_LANE_SCRATCH(team_size);
-    SHARED real4 exchange[3 * cluster_size * force_pitch / 4];
-    if (group_id() == 0) {
-        if (local_id() == 0) {
-            begin_step(control);
+/// `bonds_apart` is read by the special layers alone.
+FUNCTION void add_pair(CONTEXT, Atom* a, Atom* b, bool listed, const int layers, uint bonds_apart, real* totals) {
+    const Real3 d = between(a, b);
+    const real r2 = squared_length(d);
+    if (CENSUS) {
+        totals[0] += 1;
+        if (listed && argument > 0 && r2 < layout.bare.both) {
+            export_pair(PASS, a->slot, b->slot, d);
         }
         return;
     }
-    const uint cluster = (group_id() - 1) / TEAMS_PER_CLUSTER;
-    const uint2 rows = inner_rows[cluster];
-    const uint active = cluster_sizes[cluster].y;
+    const uint row = (b->label & label_type_mask) * layout.type_count + (a->label & label_type_mask);
+    PairResult pair = {-0.0f, -0.0f, -0.0f};
+    evaluate_layers(PASS, layers, listed, r2, row, a->charge * b->charge, bonds_apart, &pair);
+    add_scaled(&a->force, pair.force_over_r, d);
+    add_scaled(&b->force, -pair.force_over_r, d);
 
-    // The first entries are loaded before the length is known. Memory past a list's end holds old entries, or zero.
-    Cursor cursor = {inner_list + (size_t)cluster * layout.inner_room + local_id(),
-                     (group_id() - 1) % TEAMS_PER_CLUSTER, rows.y};
-    cursor.entry = load_streaming(cursor.list + cursor.row * team_size);
-    cursor.next_entry = load_streaming(cursor.list + (cursor.row + TEAMS_PER_CLUSTER) * team_size);
-    Cluster own = {coordinates[cluster * cluster_size], unit_edges(&control->cell, true)};
-#pragma unroll
-    for (int k = 0; k < cluster_size; ++k) {
-        const Coordinates at = coordinates[cluster * cluster_size + k];
-        own.at[k] = listed_offset(own.edges, own.origin, at, 0);
-        own.charge[k] = as_real(at.w);
-        own.label[k] = labels[cluster * cluster_size + k];
+    const real share = FULL_LISTS && layers != special_layers ? 0.5f : 1;
+    if (TOTALS) {
+        totals[sum_van_der_waals] += share * pair.van_der_waals;
+        totals[sum_coulomb] += share * pair.coulomb;
+        add_virial(totals + sum_virial, d, d, share * pair.force_over_r);
     }
-    cursor.other = coordinates[slot_in(cursor.entry)];
-    cursor.label = labels[slot_in(cursor.entry)];
-    if (cursor.row >= rows.y) {
-        return;
+    if (TOTALS && HAS_ENERGY_GROUPS) {
+        add_to_groups(PASS, a->label, b->label, pair, share);
     }
-
-    if (!HAS_INERT_ATOMS || active > cluster_size / 2) {
-        add_rows(PASS, &own, &cursor, rows.x, cluster_size);
-    } else {
-        add_rows(PASS, &own, &cursor, rows.x, cluster_size / 2);
+    if (OUTPUT == output_atom_values) {
+        add_virial(a->values, d, d, pair.force_over_r);
+        add_virial(b->values, d, d, pair.force_over_r);
+        a->values[6] += pair.van_der_waals + pair.coulomb;
+        b->values[6] += pair.van_der_waals + pair.coulomb;
     }
-    if (HAS_INERT_ATOMS) {
-        add_rows(PASS, &own, &cursor, rows.y, 0);
-    }
-
-    IN_SHARED real* column = (IN_SHARED real*)exchange + local_id();
-#pragma unroll
-    for (int k = 0; k < cluster_size; ++k) {
-        column[(3 * k) * force_pitch] = own.force[k].x;
-        column[(3 * k + 1) * force_pitch] = own.force[k].y;
-        column[(3 * k + 2) * force_pitch] = own.force[k].z;
-    }
-    sync_group();
-    if (local_id() < 3 * cluster_size) {
-        real sum = 0;
-#pragma unroll
-        for (int quad = 0; quad < team_size / 4; ++quad) {
-            const real4 parts = exchange[local_id() * (force_pitch / 4) + quad];
-            sum += (parts.x + parts.y) + (parts.z + parts.w);
-        }
-        atomic_add_real((GLOBAL real*)(forces + cluster * cluster_size + local_id() / 3) + local_id() % 3, sum);
-    }
-#if TOTALS
-#pragma unroll
-    for (int k = 0; k < fixed_sum_count; ++k) {
-        add_to_sum(k, own.totals[k]);
-    }
-#endif
-    end_after_syncs();
 }
+
+FUNCTION void store_values(CONTEXT, const Atom* atom) {
+    if (OUTPUT == output_atom_values) {
+        add_atom_values(PASS, atom->slot, atom->values, 0.5f);
+    }
+}
+
+FUNCTION void store_force(CONTEXT, uint slot, Real3 force) {
+    if (!CENSUS && (force.x != 0 | force.y != 0 | force.z != 0)) {
+        atomic_add_vector(forces + slot, force.x, force.y, force.z);
+    }
+}
+
+FUNCTION void store_atom(CONTEXT, const Atom* atom) {
+    store_force(PASS, atom->slot, atom->force);
+    store_values(PASS, atom);
+}
+
+/// The same for an atom that each run of `lanes` threads holds. All threads of the group must call.
+FUNCTION void store_shared_atom(CONTEXT, const Atom* atom, const int lanes, IN_SHARED double* lane_scratch) {
+    const real x = sum_lanes(atom->force.x, lanes);
+    const real y = sum_lanes(atom->force.y, lanes);
+    const real z = sum_lanes(atom->force.z, lanes);
+    if (local_id() % lanes == 0) {
+        store_force(PASS, atom->slot, real3(x, y, z));
+    }
+    store_values(PASS, atom);
+}
+
+/// All threads of the group must call.
+FUNCTION void store_totals(CONTEXT, const real* totals, IN_SHARED double* lane_scratch) {
+    if (CENSUS) {
+        atomic_add_long(&census->evaluated, (ulong)totals[0]);
+    }
+    if (TOTALS) {
+#pragma unroll
+        for (int k = 0; k < fixed_sum_count; ++k) {
+            add_to_sum(k, totals[k]);
+        }
+    }
+}
+
+/// The first group of a loop does nothing else. It makes a request a halt, or else counts the step.
+FUNCTION void keep_books(GLOBAL struct Control* control) {
+    if (!CENSUS && local_id() == 0) {
+        control->halted = control->requests;
+        control->step += !control->halted;
+        enter_stage(control, stage_forces);
+    }
+}
+
+#define needs_labels(layers) ((layers) == all_layers || COULOMB_DEPENDS_ON_TYPES || (TOTALS && HAS_ENERGY_GROUPS))

@@ -1,7 +1,8 @@
-// Half lists of single atoms for each cluster. A rare search makes the outer list, and pruning thins it to the inner.
-// Both start with the atoms that have van der Waals terms. The outer list keeps the others at the far end of its room.
+// The lists of the tile, cluster and atom schemes. A rare search makes an outer list for each cluster, and pruning
+// thins it to the inner lists. Lists of single atoms start with those that have van der Waals terms; the outer one
+// keeps the others at the far end of its room.
 
-enum { queue_size = 64, clusters_per_round = team_size / cluster_size, filter_words = 64 };
+enum { queue_size = 64, clusters_per_round = team_size / cluster_size };
 
 /// A cluster's atoms, such that |x - atom|^2 - reach = |x|^2 + dot(x, twice_back) + excess.
 typedef struct {
@@ -32,125 +33,20 @@ FUNCTION bool is_in_reach(const Probes* probes, Real3 offset, bool inert) {
 #pragma unroll
     for (int k = 0; k < cluster_size; ++k) {
         const float excess = inert ? probes->excess[1][k] : probes->excess[0][k];
-        least = fmin(least, excess + x * probes->twice_back[k][0] + y * probes->twice_back[k][1] +
-                                z * probes->twice_back[k][2]);
+        least = fmin(
+            least, excess + x * probes->twice_back[k][0] + y * probes->twice_back[k][1] + z * probes->twice_back[k][2]);
     }
     return least + x * x + y * y + z * z < 0;
-}
-
-#define earlier_lanes(votes) popcount((votes) & ((1u << local_id()) - 1))
-#define filter_word(cluster) ((cluster) / 32 % filter_words)
-
-/// Marks, with some false alarms, the clusters that hold a special partner of one of this cluster's atoms.
-FUNCTION void fill_filter(CONTEXT, uint cluster, IN_SHARED uint* filter) {
-    const uint atom = occupants[cluster * cluster_size + local_id() / clusters_per_round];
-    if (atom != NO_ATOM) {
-        for (uint k = special_starts[atom] + local_id() % clusters_per_round; k < special_starts[atom + 1];
-             k += clusters_per_round) {
-            const uint other = slot_in(places[special_partners[k]]) / cluster_size;
-            atomic_or(filter + filter_word(other), 1u << other % 32);
-        }
-    }
-}
-
-/// The atoms of `cluster` that are special partners of an entry's atom. Only the nearest image of a partner is.
-FUNCTION uint special_mask(CONTEXT, uint cluster, uint entry) {
-    const uint atom = occupants[slot_in(entry)];
-    const Coordinates b = coordinates[slot_in(entry)];
-    uint mask = 0;
-    for (uint k = special_starts[atom]; k < special_starts[atom + 1]; ++k) {
-        const uint slot = slot_in(places[special_partners[k]]);
-        if (slot / cluster_size == cluster) {
-            const Coordinates a = coordinates[slot];
-            const bool is_nearest = within_half_box(a.x, b.x, entry, IMAGE_SHIFT_X, IMAGE_BITS_X) &&
-                                    within_half_box(a.y, b.y, entry, IMAGE_SHIFT_Y, IMAGE_BITS_Y) &&
-                                    within_half_box(a.z, b.z, entry, IMAGE_SHIFT_Z, IMAGE_BITS_Z);
-            mask |= (uint)is_nearest << slot % cluster_size;
-        }
-    }
-    return mask;
-}
-
-/// Within a cluster an atom meets those before it, and half of its own images.
-FUNCTION uint own_mask(uint entry) {
-    int sign = 0;
-    FOR_EACH_AXIS {
-        const SignedFixed image = image_offset(entry, image_shift(axis), image_bits(axis));
-        sign = image == 0 ? sign : image > 0 ? 1 : -1;
-    }
-    return (1u << (entry % cluster_size + (sign > 0))) - 1;
-}
-
-/// The bricks that a cluster can reach, as runs along x that do not cross a face of the box.
-typedef struct {
-    int first[3], count[3];
-    int runs_per_row;
-} Surroundings;
-
-FUNCTION int floor_divide(int a, int b) { return (a >= 0 ? a : a - b + 1) / b; }
-
-FUNCTION Surroundings surroundings_of(CONTEXT, Coordinates centre, float4 sides) {
-    GLOBAL const double* inverse = control->cell.inverse_edges;
-    const Fixed at[3] = {centre.x, centre.y, centre.z};
-    const float spans[3] = {
-        sides.x * (float)inverse[0] + sides.y * fabs((float)inverse[3]) + sides.z * fabs((float)inverse[4]),
-        sides.y * (float)inverse[1] + sides.z * fabs((float)inverse[5]), sides.z * (float)inverse[2]};
-    Surroundings around;
-    FOR_EACH_AXIS {
-        const int bricks = layout.bricks[axis];
-        const float middle = (float)at[axis] * (float)(FIXED_UNIT * (1 << image_bits(axis)));
-        const float span = spans[axis] + sqrt(layout.outer.both) / (float)height(&control->cell, axis) + 1e-6f;
-        around.first[axis] = (int)floor((middle - span) * bricks);
-        around.count[axis] =
-            min((int)floor((middle + span) * bricks) - around.first[axis] + 1, bricks << image_bits(axis));
-    }
-    around.runs_per_row = floor_divide(around.first[0] + around.count[0] - 1, layout.bricks[0]) -
-                          floor_divide(around.first[0], layout.bricks[0]) + 1;
-    return around;
-}
-
-typedef struct {
-    uint next, end;  ///< Clusters.
-    uint image;
-} Run;
-
-FUNCTION Run run_at(CONTEXT, const Surroundings around, int index) {
-    const int row = index / around.runs_per_row;
-    const int y = around.first[1] + row % around.count[1];
-    const int z = around.first[2] + row / around.count[1];
-    const int width = layout.bricks[0];
-    const int image[3] = {floor_divide(around.first[0], width) + index % around.runs_per_row,
-                          floor_divide(y, layout.bricks[1]), floor_divide(z, layout.bricks[2])};
-    GLOBAL const uint* starts =
-        brick_starts + ((z - image[2] * layout.bricks[2]) * layout.bricks[1] + y - image[1] * layout.bricks[1]) * width;
-    const int x = around.first[0] - image[0] * width;
-    const Run run = {starts[max(x, 0)], starts[min(x + around.count[0], width)],
-                     image_field(0, image[0]) | image_field(1, image[1]) | image_field(2, image[2])};
-    return run;
 }
 
 /// Whether `cluster` lists the pairs that it has with an image of `other`, and could have any.
 FUNCTION bool is_candidate(CONTEXT, const Edges edges, uint cluster, Coordinates centre, float4 sides, uint other,
                            uint image) {
-    if (other != cluster && ((cluster + other) & 1) != (cluster < other)) {
-        return false;
-    }
-    const Real3 d = listed_offset(edges, centre, centres[other], image);
-    const float4 more = half_sides[other];
-    const float x = fmax((float)fabs(d.x) - sides.x - more.x, 0.0f);
-    const float y = fmax((float)fabs(d.y) - sides.y - more.y, 0.0f);
-    const float z = fmax((float)fabs(d.z) - sides.z - more.z, 0.0f);
-    return x * x + y * y + z * z < layout.outer.both;
+    return is_lister(cluster, other) && squared_gap(listed_offset(edges, centre, centres[other], image), sides,
+                                                    half_sides[other]) < layout.outer.both;
 }
 
-FUNCTION void note_length(GLOBAL struct Control* control, GLOBAL uint* longest, uint length, uint room) {
-    if (length > *longest) {
-        atomic_max(longest, length);
-    }
-    if (length > room) {
-        atomic_or(&control->requests, halt_overflow);
-    }
-}
+#define outer_list_of(cluster) (outer_list + (size_t)(cluster)*list_words(layout.outer_room))
 
 /// One team for each cluster.
 KERNEL(team_size) void search_clusters(CONTEXT) {
@@ -162,9 +58,7 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
         outer_lengths[cluster] = make_uint2(0, 0);
         return;
     }
-    filter[local_id()] = filter[local_id() + team_size] = 0;
-    sync_group();
-    fill_filter(PASS, cluster, filter);
+    fill_filter(PASS, cluster * cluster_size, filter);
 
     const Edges edges = unit_edges(&control->cell, true);
     const Coordinates centre = centres[cluster];
@@ -172,9 +66,9 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
     const Probes probes = load_probes(PASS, edges, centre, cluster, layout.outer);
     const uint members = (1u << cluster_sizes[cluster].x) - 1;
     const Surroundings around = surroundings_of(PASS, centre, sides);
-    GLOBAL uint* list = outer_list + (size_t)cluster * layout.outer_room;
+    GLOBAL uint* list = outer_list_of(cluster);
 
-    int runs_left = around.runs_per_row * around.count[1] * around.count[2];
+    int runs_left = run_count(around);
     Run run = {0, 0, 0};
     uint head = 0, tail = 0, active = 0, inert = 0;
     for (bool has_more = true; has_more;) {
@@ -200,20 +94,17 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
             uint mask = 0;
             if (turn < tail && label != EMPTY_LABEL &&
                 is_in_reach(&probes, listed_offset(edges, centre, coordinates[slot], entry), is_inert(label))) {
-                const uint home = slot / cluster_size;
-                mask = home == cluster ? members & own_mask(entry) : members;
-                if (filter[filter_word(home)] >> home % 32 & 1) {
-                    mask &= ~special_mask(PASS, cluster, entry);
-                }
+                mask = members & meeting_mask(PASS, cluster * cluster_size, entry, filter);
             }
-            const uint new_active = lane_votes(mask != 0 && !is_inert(label));
-            const uint new_inert = lane_votes(mask != 0 && is_inert(label));
-            const uint index = is_inert(label) ? layout.outer_room - 1 - inert - earlier_lanes(new_inert)
-                                               : active + earlier_lanes(new_active);
+            const bool goes_last = HAS_INERT_ENTRIES && is_inert(label);
+            const uint new_active = stored_lanes(lane_votes(mask != 0 && !goes_last));
+            const uint new_inert = HAS_INERT_ENTRIES ? lane_votes(mask != 0 && goes_last) : 0;
+            const uint index = goes_last ? layout.outer_room - 1 - inert - earlier_lanes(new_inert)
+                                         : active + earlier_lanes(new_active);
             active += popcount(new_active);
             inert += popcount(new_inert);
-            if (mask != 0 && active + inert <= layout.outer_room) {
-                list[index] = entry | mask << mask_shift;
+            if (is_stored(mask != 0, new_active) && active + inert <= layout.outer_room) {
+                store_entry(list, index, entry | mask << mask_shift);
             }
         }
     }
@@ -226,6 +117,50 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
 
 enum { rows_at_once = 4 };
 
+#if OWN_ATOMS == 1
+
+/// Each of an atom's LIST_THREADS threads sifts a part of the cluster's list into a list of its own. Those of a team
+/// are interleaved.
+KERNEL(term_group) void prune_lists(CONTEXT) {
+    const uint own_slot = global_id() / LIST_THREADS;
+    const uint cluster = own_slot / cluster_size;
+    const uint2 lengths = outer_lengths[cluster];
+    const Edges edges = unit_edges(&control->cell, true);
+    const Coordinates origin = coordinates[own_slot];
+    const float reach = is_inert(labels[own_slot]) ? layout.inner.charges : layout.inner.both;
+    GLOBAL const Coordinates* all = as_base(coordinates);
+    GLOBAL uint* kept = inner_list + (size_t)(global_id() / team_size) * layout.inner_room + global_id() % team_size;
+    uint length = 0;
+#pragma unroll
+    for (int inert = 0; inert < 1 + HAS_INERT_ENTRIES; ++inert) {
+        const uint count = inert ? lengths.y : lengths.x;
+        GLOBAL const uint* list = outer_list_of(cluster) + (inert ? layout.outer_room - count : 0);
+        for (uint first = global_id() % LIST_THREADS; first < count; first += rows_at_once * LIST_THREADS) {
+            uint entries[rows_at_once];
+            Coordinates others[rows_at_once];
+#pragma unroll
+            for (int row = 0; row < rows_at_once; ++row) {
+                entries[row] = first + row * LIST_THREADS < count ? list[first + row * LIST_THREADS] : 0;
+                others[row] = all[slot_in(entries[row])];
+            }
+#pragma unroll
+            for (int row = 0; row < rows_at_once; ++row) {
+                const real r2 = squared_length(listed_offset(edges, origin, others[row], entries[row]));
+                const bool stays = (entries[row] >> (mask_shift + own_slot % cluster_size) & 1) &
+                                   (r2 < (inert ? layout.inner.charges : reach));
+                if (stays && length < layout.inner_room) {
+                    kept[length] = entries[row];
+                }
+                length += stays ? team_size : 0;
+            }
+        }
+    }
+    note_length(control, &control->longest_inner, length, layout.inner_room);
+    inner_lengths[global_id()] = min(length, layout.inner_room) / team_size;
+}
+
+#else
+
 /// One team for each cluster. The inner list is filled up to whole rows with entries that meet no atom.
 KERNEL(team_size) void prune_lists(CONTEXT) {
     DECLARE_LANE_SCRATCH(team_size);
@@ -235,42 +170,44 @@ KERNEL(team_size) void prune_lists(CONTEXT) {
     const Coordinates origin = coordinates[cluster * cluster_size];
     const Probes probes = load_probes(PASS, edges, origin, cluster, layout.inner);
     GLOBAL const Coordinates* all = as_base(coordinates);
-    GLOBAL uint* kept = inner_list + (size_t)cluster * layout.inner_room;
+    GLOBAL uint* kept = inner_list + (size_t)cluster * list_words(layout.inner_room);
     uint length = 0, active = 0;
 #pragma unroll
-    for (int inert = 0; inert < 2; ++inert) {
+    for (int inert = 0; inert < 1 + HAS_INERT_ENTRIES; ++inert) {
         const uint count = inert ? lengths.y : lengths.x;
-        GLOBAL const uint* list =
-            outer_list + (size_t)cluster * layout.outer_room + (inert ? layout.outer_room - count : 0);
-        active = length;
+        GLOBAL const uint* list = outer_list_of(cluster) + (inert ? layout.outer_room - count : 0);
         for (uint first = 0; first < count; first += rows_at_once * team_size) {
             uint entries[rows_at_once];
             Coordinates others[rows_at_once];
 #pragma unroll
             for (int row = 0; row < rows_at_once; ++row) {
                 const uint index = first + row * team_size + local_id();
-                entries[row] = index < count ? load_streaming(list + index) : cluster * cluster_size;
+                entries[row] = index < count ? load_entry(list, index) : cluster * cluster_size;
                 others[row] = all[slot_in(entries[row])];
             }
 #pragma unroll
             for (int row = 0; row < rows_at_once; ++row) {
                 const bool stays = entries[row] >> mask_shift != 0 &&
                                    is_in_reach(&probes, listed_offset(edges, origin, others[row], entries[row]), inert);
-                const uint votes = lane_votes(stays);
+                const uint votes = stored_lanes(lane_votes(stays));
                 const uint index = length + earlier_lanes(votes);
-                if (stays && index < layout.inner_room) {
-                    kept[index] = entries[row];
+                if (is_stored(stays, votes) && index < layout.inner_room) {
+                    store_entry(kept, index, entries[row]);
                 }
                 length += popcount(votes);
             }
         }
+        active = inert ? active : length;
     }
     const uint rows = length <= layout.inner_room ? (length + team_size - 1) / team_size : 0;
     if (length + local_id() < rows * team_size) {
-        kept[length + local_id()] = cluster * cluster_size;
+        store_entry(kept, length + local_id(), cluster * cluster_size);
     }
     if (local_id() == 0) {
         note_length(control, &control->longest_inner, length, layout.inner_room);
-        inner_rows[cluster] = make_uint2(min((active + team_size - 1) / team_size, rows), rows);
+        inner_lengths[2 * cluster] = min((active + team_size - 1) / team_size, rows);
+        inner_lengths[2 * cluster + 1] = rows;
     }
 }
+
+#endif

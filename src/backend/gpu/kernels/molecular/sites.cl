@@ -3,11 +3,10 @@
 /// A site with its first parent.
 typedef struct {
     uint atom, place, parent, parent_slot;
-    Coordinates origin;
     Edges edges;
-    Real3 force;   ///< What has not been handed on yet.
-    Real3 offset;  ///< From the first parent.
-    real virial[6];
+    Real3 force;     ///< What has not been handed on yet.
+    Real3 offset;    ///< From the first parent.
+    real virial[7];  ///< And an energy of zero.
 } Site;
 
 FUNCTION void hand_on(CONTEXT, Site* site, uint slot, Real3 arm, Real3 share) {
@@ -21,7 +20,7 @@ FUNCTION void visit_weighted(CONTEXT, const struct Tile tile, Site* site, const 
     for (uint k = 1; k < tile.detail; ++k) {
         const uint slot = slot_in(places[tile_word(tile, 1 + k)]);
         const real weight = parameters[tile_word(tile, 1 + tile.detail) + k];
-        const Real3 arm = shortest_offset(site->edges, site->origin, coordinates[slot]);
+        const Real3 arm = shortest_arm(PASS, site->edges, site->parent_slot, slot);
         add_scaled(&site->offset, weight, arm);
         if (spreads) {
             hand_on(PASS, site, slot, arm, scaled(weight, force));
@@ -36,7 +35,7 @@ FUNCTION void visit_constructed(CONTEXT, const struct Tile tile, Site* site, con
 #pragma unroll
     for (int k = 0; k < atom_count - 2; ++k) {
         slots[k] = slot_in(places[tile_word(tile, 2 + k)]);
-        arms[k] = shortest_offset(site->edges, site->origin, coordinates[slots[k]]);
+        arms[k] = shortest_arm(PASS, site->edges, site->parent_slot, slots[k]);
     }
     evaluate_site(PASS, form, arms, site->force, parameters + tile_word(tile, atom_count), &site->offset, shares);
 #pragma unroll
@@ -55,7 +54,6 @@ FUNCTION Site visit_site(CONTEXT, const struct Tile tile, const bool spreads) {
     site.place = places[site.atom];
     site.parent = tile_word(tile, 1);
     site.parent_slot = slot_in(places[site.parent]);
-    site.origin = coordinates[site.parent_slot];
     site.edges = unit_edges(&control->cell, false);
     const real4 force = forces[slot_in(site.place)];
     site.force = real3(force.x, force.y, force.z);
@@ -99,6 +97,9 @@ KERNEL(term_group) void spread_site_totals(CONTEXT) {
     Site site = {0};
     if (has_instance(tile)) {
         site = visit_site(PASS, tile, true);
+        if (wants_atom_values()) {
+            add_atom_values(PASS, slot_in(site.place), site.virial, 1);
+        }
     }
 #pragma unroll
     for (int k = 0; k < 6; ++k) {

@@ -1,11 +1,12 @@
 // Deals the atoms into slots. A counting sort puts them into bricks of some 200 atoms, and each brick is cut along its
-// longest side into slabs, those into rods, and those into clusters that are close to cubes.
+// longest side into slabs, those into rods, and those into clusters that are close to cubes. With SUPERCLUSTERS it
+// is first cut in that way into those, and filled up to whole ones with empty clusters.
 
 enum { piece_size = 512, piece_bits = 9, piece_clusters = piece_size / cluster_size };
 
-FUNCTION void load_position(CONTEXT, uint atom, double* position) {
-    FOR_EACH_AXIS { position[axis] = positions[state_index(axis, atom)]; }
-}
+enum { slots_at_once = SUPERCLUSTERS ? supercluster_size : cluster_size };
+
+FUNCTION uint slots_for(uint atoms) { return (atoms + slots_at_once - 1) / slots_at_once * slots_at_once; }
 
 /// The box that an atom is in, and its brick there. Both come from the same bits, so they agree on a face.
 FUNCTION uint locate(CONTEXT, const double* position, GLOBAL uint* image) {
@@ -43,7 +44,7 @@ KERNEL(brick_group) void scan_bricks(CONTEXT) {
     const uint end = min(first + share, brick_count(PASS));
     uint clusters = 0;
     for (uint brick = first; brick < end; ++brick) {
-        clusters += (brick_counts[brick] + cluster_size - 1) / cluster_size;
+        clusters += slots_for(brick_counts[brick]) / cluster_size;
     }
     totals[local_id()] = clusters;
     sync_group();
@@ -54,13 +55,16 @@ KERNEL(brick_group) void scan_bricks(CONTEXT) {
     for (uint brick = first; brick < end; ++brick) {
         brick_starts[brick] = start;
         brick_sizes[brick] = brick_counts[brick];
-        start += (brick_counts[brick] + cluster_size - 1) / cluster_size;
+        start += slots_for(brick_counts[brick]) / cluster_size;
         brick_counts[brick] = 0;
     }
     if (local_id() == brick_group - 1) {
         brick_starts[brick_count(PASS)] = start;
         control->searched_cell = control->cell;
         control->allowed_move_squared = layout.skin * layout.skin / 4;
+        if (!control->halted && control->requests == halt_stale) {
+            control->requests = 0;  // No forces have come from the stale list.
+        }
         if (control->requests == 0) {
             control->searched_step = control->step + 1;
             ++control->searches;
@@ -80,7 +84,8 @@ KERNEL(brick_group) void fill_bricks(CONTEXT) {
     }
 }
 
-/// A brick's atoms while they are arranged. A segment is a run of clusters, named by its first and its count.
+/// A brick's atoms while they are arranged. A segment is a run of units, which are clusters or superclusters. It is
+/// named by its first and its count.
 typedef struct {
     uint where[3][piece_size];  ///< Cartesian, in 23 bits.
     uint atom[piece_size];
@@ -92,18 +97,18 @@ typedef struct {
 
 #define FOR_EACH_MEMBER for (uint member = local_id(); member < size; member += brick_group)
 
-/// Sorts each segment by `key`, and cuts it into as many as `count` then holds.
-FUNCTION void rank_member(IN_SHARED Piece* piece, uint size, uint member, uint parts) {
+/// Sorts each segment by `key`, and cuts it into `parts`. A unit has `unit` atoms.
+FUNCTION void rank_member(IN_SHARED Piece* piece, uint size, uint unit, uint member, uint parts) {
     const uint first = piece->first[member];
     const uint count = piece->count[member];
     const uint own = piece->key[piece->position[member]];
-    const uint end = min((first + count) * cluster_size, size);
+    const uint end = min((first + count) * unit, size);
     uint rank = 0;
-    for (uint other = first * cluster_size; other < end; ++other) {
+    for (uint other = first * unit; other < end; ++other) {
         rank += piece->key[other] < own;
     }
-    const uint part = (rank / cluster_size * parts + parts - 1) / count;
-    piece->position[member] = first * cluster_size + rank;
+    const uint part = (rank / unit * parts + parts - 1) / count;
+    piece->position[member] = first * unit + rank;
     piece->first[member] = first + part * count / parts;
     piece->count[member] = (part + 1) * count / parts - part * count / parts;
 }
@@ -124,7 +129,7 @@ FUNCTION uint choose_cut(IN_SHARED Piece* piece, uint member, int cuts_left) {
     return max(min((uint)(parts + 0.5f), count), 1u);
 }
 
-FUNCTION void cut_segments(IN_SHARED Piece* piece, uint size, int cuts_left) {
+FUNCTION void cut_segments(IN_SHARED Piece* piece, uint size, uint unit, int cuts_left) {
     if (local_id() < 3 * piece_clusters) {
         piece->low[local_id() / 3][local_id() % 3] = ~0u;
         piece->high[local_id() / 3][local_id() % 3] = 0;
@@ -140,7 +145,37 @@ FUNCTION void cut_segments(IN_SHARED Piece* piece, uint size, int cuts_left) {
     uint parts = 0;  // A byte for each of this thread's members.
     FOR_EACH_MEMBER { parts |= choose_cut(piece, member, cuts_left) << member / brick_group * 8; }
     sync_group();
-    FOR_EACH_MEMBER { rank_member(piece, size, member, parts >> member / brick_group * 8 & 0xff); }
+    FOR_EACH_MEMBER { rank_member(piece, size, unit, member, parts >> member / brick_group * 8 & 0xff); }
+}
+
+FUNCTION void cut_into_units(IN_SHARED Piece* piece, uint size, uint unit) {
+#pragma unroll 1
+    for (int cuts_left = 3; cuts_left > 0; --cuts_left) {
+        cut_segments(piece, size, unit, cuts_left);
+    }
+}
+
+FUNCTION void cut_into_clusters(IN_SHARED Piece* piece, uint size) {
+    if (SUPERCLUSTERS) {
+        cut_into_units(piece, size, supercluster_size);
+        FOR_EACH_MEMBER {
+            const uint first_atom = piece->first[member] * supercluster_size;
+            piece->first[member] = first_atom / cluster_size;
+            piece->count[member] = (min(size - first_atom, (uint)supercluster_size) + cluster_size - 1) / cluster_size;
+        }
+    }
+    cut_into_units(piece, size, cluster_size);
+}
+
+/// How many boxes an atom is from the place that its coordinates name.
+FUNCTION uint4 fold_of(CONTEXT, uint atom, Coordinates now) {
+    const Fixed inside[3] = {now.x << IMAGE_BITS_X, now.y << IMAGE_BITS_Y, now.z << IMAGE_BITS_Z};
+    double position[3], fraction[3];
+    load_position(PASS, atom, position);
+    to_fractions(control->cell, position, fraction);
+    uint fold[3];
+    FOR_EACH_AXIS { fold[axis] = (uint)(long)rint(fraction[axis] - (double)inside[axis] * FIXED_UNIT); }
+    return make_uint4(fold[0], fold[1], fold[2], 0);
 }
 
 FUNCTION Coordinates fresh_coordinates(CONTEXT, uint atom) {
@@ -153,8 +188,9 @@ FUNCTION void load_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint 
     const Edges edges = unit_edges(&control->cell, true);
     const Coordinates origin = fresh_coordinates(PASS, occupants[first_slot]);
     GLOBAL const double* box = control->cell.edges;
-    const real widest = (box[0] / layout.bricks[0] + (box[1] + fabs(box[3])) / layout.bricks[1] +
-                         (box[2] + fabs(box[4]) + fabs(box[5])) / layout.bricks[2]);
+    const double sides[3] = {box[0], box[1] + fabs(box[3]), box[2] + fabs(box[4]) + fabs(box[5])};
+    real widest = 0;
+    FOR_EACH_AXIS { widest += sides[axis] * stretch_of(control->cell, axis) / layout.bricks[axis]; }
     FOR_EACH_MEMBER {
         const uint atom = occupants[first_slot + member];
         const Real3 d = scaled(0x1p21f / widest, listed_offset(edges, origin, fresh_coordinates(PASS, atom), 0));
@@ -164,7 +200,7 @@ FUNCTION void load_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint 
         piece->atom[member] = atom;
         piece->position[member] = member;
         piece->first[member] = 0;
-        piece->count[member] = (size + cluster_size - 1) / cluster_size;
+        piece->count[member] = slots_for(size) / slots_at_once;
     }
 }
 
@@ -178,27 +214,28 @@ FUNCTION void store_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint
         if (EXACT_LISTS) {
             searched_at[atom] = now;
         }
+        if (FOLDED) {
+            folds[slot] = fold_of(PASS, atom, now);
+        }
         occupants[slot] = atom;
         labels[slot] = kinds[kind_of[atom]].label;
         forces[slot] = no_force;
     }
-    if (size + local_id() < (size + cluster_size - 1) / cluster_size * cluster_size) {
+    if (size + local_id() < slots_for(size)) {
         occupants[first_slot + size + local_id()] = NO_ATOM;
         labels[first_slot + size + local_id()] = EMPTY_LABEL;
     }
 }
 
-/// A cluster's centre and half sides, with how many atoms it has and how many of those have van der Waals terms.
-FUNCTION void describe_cluster(CONTEXT, uint cluster, uint size) {
-    GLOBAL const Coordinates* members = coordinates + cluster * cluster_size;
+/// The centre and the half sides of a box around `size` atoms.
+FUNCTION void enclose(CONTEXT, uint first_slot, uint size, GLOBAL Coordinates* middle, GLOBAL float4* halves) {
+    GLOBAL const Coordinates* members = coordinates + first_slot;
     Coordinates low = members[0];
     Coordinates high = low;
-    uint active = 0;
     for (uint k = 0; k < size; ++k) {
         const Coordinates at = members[k];
         low.x = min(low.x, at.x), low.y = min(low.y, at.y), low.z = min(low.z, at.z);
         high.x = max(high.x, at.x), high.y = max(high.y, at.y), high.z = max(high.z, at.z);
-        active += !is_inert(labels[cluster * cluster_size + k]);
     }
     Coordinates centre = low;
     centre.x += (high.x - low.x) / 2, centre.y += (high.y - low.y) / 2, centre.z += (high.z - low.z) / 2;
@@ -209,9 +246,24 @@ FUNCTION void describe_cluster(CONTEXT, uint cluster, uint size) {
         sides = make_float4(fmax(sides.x, (float)fabs(d.x)), fmax(sides.y, (float)fabs(d.y)),
                             fmax(sides.z, (float)fabs(d.z)), 0);
     }
-    centres[cluster] = centre;
-    half_sides[cluster] = sides;
+    *middle = centre;
+    *halves = sides;
+}
+
+/// `atoms` is how many the piece has from this cluster on.
+FUNCTION void describe_cluster(CONTEXT, uint cluster, int atoms) {
+    const uint first_slot = cluster * cluster_size;
+    const uint size = min(max(atoms, 0), (int)cluster_size);
+    uint active = 0;
+    for (uint k = 0; k < size; ++k) {
+        active += !is_inert(labels[first_slot + k]);
+    }
     cluster_sizes[cluster] = make_uint2(size, active);
+    enclose(PASS, first_slot, size, centres + cluster, half_sides + cluster);
+    if (SUPERCLUSTERS && first_slot % supercluster_size == 0) {
+        const uint index = first_slot / supercluster_size;
+        enclose(PASS, first_slot, min(atoms, (int)supercluster_size), super_centres + index, super_half_sides + index);
+    }
 }
 
 /// One group for each brick. An overfull one is done in pieces, whose clusters are less compact.
@@ -222,23 +274,19 @@ KERNEL(brick_group) void arrange_bricks(CONTEXT) {
         const uint size = min(atoms - done, (uint)piece_size);
         const uint first_slot = brick_starts[group_id()] * cluster_size + done;
         load_piece(PASS, &piece, first_slot, size);
-#pragma unroll 1
-        for (int cuts_left = 3; cuts_left > 0; --cuts_left) {
-            cut_segments(&piece, size, cuts_left);
-        }
+        cut_into_clusters(&piece, size);
         sync_group();
         FOR_EACH_MEMBER {
             const uint inert = is_inert(kinds[kind_of[piece.atom[member]]].label);
             piece.key[piece.position[member]] = inert << piece_bits | piece.position[member];
         }
         sync_group_globally();
-        FOR_EACH_MEMBER { rank_member(&piece, size, member, 1); }
+        FOR_EACH_MEMBER { rank_member(&piece, size, cluster_size, member, 1); }
         store_piece(PASS, &piece, first_slot, size);
         FOR_EACH_MEMBER { places[piece.atom[member]] |= first_slot + piece.position[member]; }
         sync_group_globally();
-        if (local_id() * cluster_size < size) {
-            describe_cluster(PASS, first_slot / cluster_size + local_id(),
-                             min(size - local_id() * cluster_size, (uint)cluster_size));
+        if (local_id() * cluster_size < slots_for(size)) {
+            describe_cluster(PASS, first_slot / cluster_size + local_id(), (int)size - (int)local_id() * cluster_size);
         }
     }
 }
