@@ -3,20 +3,16 @@
 #include <fmt/core.h>
 
 #include "engine/hardware.h"
+#include "engine/option_names.h"
 
 namespace brisk {
 
-const std::vector<std::pair<std::string, BackendKind>>& named_backends() {
-    static const std::vector<std::pair<std::string, BackendKind>> backends{{"cuda", BackendKind::cuda},
-                                                                           {"opencl", BackendKind::opencl},
-                                                                           {"cpu", BackendKind::cpu},
-                                                                           {"reference", BackendKind::reference}};
-    return backends;
-}
-
 std::string describe_hardware() {
     std::string text;
-    for (const auto& [name, kind] : named_backends()) {
+    for (const auto& [name, kind] : backend_names) {
+        if (kind == BackendKind::automatic) {
+            continue;
+        }
         const Hardware hardware = find_hardware(kind);
         text += fmt::format("--backend {}\n", name);
         for (std::size_t device = 0; device < hardware.devices.size(); ++device) {

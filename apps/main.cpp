@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "check.h"
+#include "engine/option_names.h"
 #include "frontend/gromacs/command_line.h"
 #include "frontend/gromacs/mdrun.h"
 #include "frontend/lammps/command_line.h"
@@ -76,26 +77,54 @@ Examples:
   brisk check -f md.mdp -c conf.gro -p topol.top      Any flags of brisk mdrun
   brisk check in.melt)";
 
-void add_run_options(CLI::App& command, EngineOptions& options) {
-    std::map<std::string, BackendKind> backends(named_backends().begin(), named_backends().end());
-    backends["auto"] = BackendKind::automatic;
-    command
-        .add_option_function<std::string>(
-            "--backend", [&options, backends](const std::string& name) { options.backend = backends.at(name); },
-            "Where to run; by default the fastest for the job")
-        ->check(CLI::IsMember(backends));
+/// An option whose values are among `names`. Several, between commas, may be given if `target` is a vector.
+template <class Target, class Names>
+CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& target, const Names& names,
+                        const std::string& help) {
+    std::vector<std::string> words;
+    for (const auto& entry : names) {
+        words.emplace_back(entry.name);
+    }
+    const auto value_of = [&names](const std::string& word) {
+        return std::ranges::find(names, word, &Names::value_type::name)->value;
+    };
+    if constexpr (requires { target.clear(); }) {
+        const auto take = [&target, value_of](const std::vector<std::string>& given) {
+            std::ranges::transform(given, std::back_inserter(target), value_of);
+        };
+        return command.add_option_function<std::vector<std::string>>(flag, take, help)
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(CLI::IsMember(words));
+    } else {
+        const auto take = [&target, value_of](const std::string& word) { target = value_of(word); };
+        return command.add_option_function<std::string>(flag, take, help)->check(CLI::IsMember(words));
+    }
+}
+
+void add_backend_option(CLI::App& command, EngineOptions& options) {
+    add_choice(command, "--backend", options.backend, backend_names,
+               "Where to run; by default the fastest for the job");
+}
+
+void add_device_options(CLI::App& command, EngineOptions& options) {
     command.add_option("--device", options.device, "Which of the back end's devices, as brisk info numbers them")
         ->check(CLI::Range(0, 1023));
     command.add_option("--threads", options.threads, "CPU threads; by default OMP_NUM_THREADS, or all cores")
         ->check(CLI::Range(1, 4096));
-    command
-        .add_option_function<std::string>(
-            "--precision",
-            [&options](const std::string& name) {
-                options.precision = name == "mixed" ? Precision::mixed : Precision::full;
-            },
-            "By default mixed, and double for a run of no steps")
-        ->check(CLI::IsMember({"mixed", "double"}));
+}
+
+void add_run_options(CLI::App& command, EngineOptions& options) {
+    add_backend_option(command, options);
+    add_device_options(command, options);
+    add_choice(command, "--precision", options.precision, precision_names,
+               "By default mixed, and double for a run of no steps");
+    add_choice(command, "--kernel", options.scheme.kind, scheme_names,
+               "How to loop over pairs; by default the fastest way. A CPU has atom and cluster");
+    add_choice(command, "--lists", options.scheme.lists, list_names,
+               "Whether lists hold each pair twice (full) or once (half)");
+    command.add_option("--threads-per-list", options.scheme.threads_per_list, "GPU threads that share one list")
+        ->check(CLI::Range(1, 1024));
     command.add_flag("--audit-pairs", options.audit_pairs,
                      "Check the pair list by an independent search at every step");
 }

@@ -85,12 +85,21 @@ BackendChoice BackendPool::load_fastest(const System& system, const State& state
     if (options_.backend != BackendKind::automatic) {
         return load_on(options_.backend, system, state, protocol);
     }
+    std::string not_the_gpu;
+    if (const BackendKind kind = fastest_for(system.atom_count(), work); kind != BackendKind::cpu) {
+        try {
+            return load_on(kind, system, state, protocol);
+        } catch (const BackendLimit& limit) {
+            not_the_gpu = fmt::format(" (not the GPU: {})", limit.what());
+        }
+    }
     try {
-        return load_on(fastest_for(system.atom_count(), work), system, state, protocol);
-    } catch (const BackendLimit& limit) {
         BackendChoice choice = load_on(BackendKind::cpu, system, state, protocol);
-        choice.description += fmt::format(" (not the GPU: {})", limit.what());
+        choice.description += not_the_gpu;
         return choice;
+    } catch (const BackendLimit& limit) {
+        const bool lacks_gpu = best_hardware_ == BackendKind::cpu;
+        throw BackendLimit(limit.what() + (lacks_gpu ? ", and no GPU was found" : not_the_gpu));
     }
 }
 
@@ -128,8 +137,10 @@ bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {
 BackendKind BackendPool::fastest_for(std::size_t atoms, double steps) {
     const double atom_steps = static_cast<double>(atoms) * (steps + steps_that_setup_costs);
     atom_steps_so_far_ += atom_steps;
-    if (atoms < atoms_worth_a_gpu || atom_steps < atom_steps_worth_a_gpu_run ||
-        atom_steps_so_far_ < atom_steps_worth_opening_a_gpu) {
+    const bool is_small = atoms < atoms_worth_a_gpu || atom_steps < atom_steps_worth_a_gpu_run ||
+                          atom_steps_so_far_ < atom_steps_worth_opening_a_gpu;
+    // The CPU may lack a scheme that was asked for.
+    if (is_small && options_.scheme == PairScheme{}) {
         return BackendKind::cpu;
     }
     if (!best_hardware_) {

@@ -66,6 +66,9 @@ public:
         report_.last_frame = snapshot(last_frame_fields);
         state = std::exchange(report_.last_frame.state, {});
         break_down_time();
+        if (listener_.wants_pair_work) {
+            report_.pair_work = backend_.pair_work();
+        }
         return std::move(report_);
     }
 

@@ -27,6 +27,7 @@ struct RunListener {
     /// The report's times start over when the first of these two has passed.
     std::optional<std::int64_t> warm_up_steps;
     std::optional<double> warm_up_seconds;
+    bool wants_pair_work = false;
 };
 
 struct RunReport {
@@ -37,6 +38,7 @@ struct RunReport {
     BackendStatistics statistics;  ///< Its stages add up to loop_seconds.
     Frame last_frame;              ///< With totals and forces; its state is the caller's, and is left empty here.
     std::int64_t audited_pairs = 0;
+    PairWork pair_work;  ///< Of the last step, if the listener wants it.
 };
 
 /// Runs protocols. It keeps its back end, and so its compiled kernels, from one run to the next.
