@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
+#include <limits>
+#include <type_traits>
 
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
-#include "frontend/lammps/state/geometry.h"
+#include "frontend/lammps/state/shapes.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
@@ -18,14 +18,22 @@ struct Surroundings {
     Named<RegionRecipe> regions{"region"};
 };
 
+template <class Real>
+using RegionOf = std::conditional_t<std::is_same_v<Real, double>, Region, TracedRegion>;
+
+/// For checks, which the host makes: it reads each region before any program does.
+double host_value(double value) { return value; }
+double host_value(const Expression& /*value*/) { return std::numeric_limits<double>::quiet_NaN(); }
+
 /// Takes a shape's numbers and variables.
+template <class Real>
 struct ShapeWords {
     Words& words;
     const Surroundings& around;
-    const RegionRecipe::ValueOf& value_of;
+    const RegionRecipe::Lookup<Real>& value_of;
     bool varies = false;  ///< If so, a shape may be empty for now without being a mistake.
 
-    double number(std::string_view what) {
+    Real number(std::string_view what) {
         if (!words.peek().starts_with("v_")) {
             return words.real(what);
         }
@@ -33,35 +41,35 @@ struct ShapeWords {
         return value_of(words.word(what));
     }
 
-    double length(int axis, std::string_view what) { return around.scale[axis] * number(what); }
+    Real length(int axis, std::string_view what) { return around.scale[axis] * number(what); }
 
-    double radius(int axis) {
-        const double value = length(axis, "the radius");
-        if (value < 0) {
-            words.fail(fmt::format("the radius cannot be negative, but is {:g}", value));
+    Real radius(int axis) {
+        Real value = length(axis, "the radius");
+        if (host_value(value) < 0) {
+            words.fail(fmt::format("the radius cannot be negative, but is {:g}", host_value(value)));
         }
         return value;
     }
 
-    Vec3d vector(std::string_view what) { return {length(0, what), length(1, what), length(2, what)}; }
+    Vec3<Real> vector(std::string_view what) { return {length(0, what), length(1, what), length(2, what)}; }
 
-    void take_extent(Bounds& bounds, int axis) {
-        bounds.lo[axis] = limit(axis, false);
-        bounds.hi[axis] = limit(axis, true);
-        if (bounds.lo[axis] > bounds.hi[axis] && !varies) {
+    void take_extent(int axis, Real& lo, Real& hi) {
+        lo = limit(axis, false);
+        hi = limit(axis, true);
+        if (host_value(lo) > host_value(hi) && !varies) {
             words.fail("the upper bound is below the lower one");
         }
     }
 
-    Bounds block() {
-        Bounds bounds;
+    shapes::Block<Real> block() {
+        shapes::Block<Real> block;
         for (int axis = 0; axis < 3; ++axis) {
-            take_extent(bounds, axis);
+            take_extent(axis, block.lo[axis], block.hi[axis]);
         }
-        return bounds;
+        return block;
     }
 
-    double limit(int axis, bool upper) {
+    Real limit(int axis, bool upper) {
         constexpr double far = 1e20;
         if (words.peek() != "INF" && words.peek() != "EDGE") {
             return length(axis, "a bound (or INF, EDGE)");
@@ -75,131 +83,103 @@ struct ShapeWords {
     }
 };
 
-bool between(double lo, double x, double hi) { return x >= lo && x <= hi; }
-
-Region block(ShapeWords& shape) {
-    const Bounds b = shape.block();
-    return {[b](const Vec3d& p) {
-                return between(b.lo.x, p.x, b.hi.x) && between(b.lo.y, p.y, b.hi.y) && between(b.lo.z, p.z, b.hi.z);
-            },
-            b};
+template <class Real>
+RegionOf<Real> block(ShapeWords<Real>& shape) {
+    return region_of(shape.block());
 }
 
-Region sphere(ShapeWords& shape) {
-    const Vec3d center = shape.vector("a coordinate of the centre");
-    const double r = shape.radius(0);
-    return {[=](const Vec3d& p) { return std::sqrt(squared_length(p - center)) <= r; },
-            {center - Vec3d{r, r, r}, center + Vec3d{r, r, r}}};
+template <class Real>
+RegionOf<Real> sphere(ShapeWords<Real>& shape) {
+    return region_of(shapes::Sphere<Real>{shape.vector("a coordinate of the centre"), shape.radius(0)});
 }
 
-Region ellipsoid(ShapeWords& shape) {
-    const Vec3d center = shape.vector("a coordinate of the centre");
-    const Vec3d half{shape.radius(0), shape.radius(1), shape.radius(2)};
-    const bool is_3d = shape.around.domain.dimension == 3;
-    const double depth = is_3d ? half.z : 1;
-    // Multiplied out, so that points on the surface with whole coordinates stay exact.
-    const Vec3d stretch{half.y * depth, half.x * depth, is_3d ? half.x * half.y : 0};
-    const double limit = half.x * half.x * half.y * half.y * depth * depth;
-    return {[=](const Vec3d& p) { return squared_length(scaled(stretch, p - center)) <= limit; },
-            {center - half, center + half}};
+template <class Real>
+RegionOf<Real> ellipsoid(ShapeWords<Real>& shape) {
+    return region_of(shapes::Ellipsoid<Real>{shape.vector("a coordinate of the centre"),
+                                             {shape.radius(0), shape.radius(1), shape.radius(2)},
+                                             shape.around.domain.dimension});
 }
 
-Region plane(ShapeWords& shape) {
-    const Vec3d point = shape.vector("a coordinate of the point");
-    const Vec3d given = shape.vector("a component of the normal");
-    const double length = std::sqrt(squared_length(given));
-    if (length == 0) {
+template <class Real>
+RegionOf<Real> plane(ShapeWords<Real>& shape) {
+    const Vec3<Real> point = shape.vector("a coordinate of the point");
+    const Vec3<Real> given = shape.vector("a component of the normal");
+    const Real length = sqrt(squared_length(given));
+    if (host_value(length) == 0) {
         shape.words.fail("the normal cannot be zero");
     }
-    const Vec3d normal{given.x / length, given.y / length, given.z / length};
-    return {[=](const Vec3d& p) { return dot(p - point, normal) >= 0; }};
+    return region_of(shapes::Plane<Real>{point, {given.x / length, given.y / length, given.z / length}});
 }
 
-template <bool Tapers>
-Region round_column(ShapeWords& shape) {
-    const int axis = take_axis(shape.words);
-    const int u = axis == 0 ? 1 : 0, v = axis == 2 ? 1 : 2;
-    Vec3d center;
-    center[u] = shape.length(u, "a coordinate of the axis");
-    center[v] = shape.length(v, "a coordinate of the axis");
-    const double lower_radius = shape.radius(u);
-    const double upper_radius = Tapers ? shape.radius(u) : lower_radius;
-    const double widest = std::max(lower_radius, upper_radius);
-    Bounds bounds{center - Vec3d{widest, widest, widest}, center + Vec3d{widest, widest, widest}};
-    shape.take_extent(bounds, axis);
-    const double lo = bounds.lo[axis], hi = bounds.hi[axis];
-    return {[=](const Vec3d& p) {
-                const Vec3d d = p - center;
-                const double taper = Tapers ? (p[axis] - lo) * (upper_radius - lower_radius) / (hi - lo) : 0;
-                return between(lo, p[axis], hi) && std::sqrt(d[u] * d[u] + d[v] * d[v]) <= lower_radius + taper;
-            },
-            bounds};
+template <class Real, bool Tapers>
+RegionOf<Real> round_column(ShapeWords<Real>& shape) {
+    shapes::Column<Real> column{take_axis(shape.words)};
+    const int u = column.axis == 0 ? 1 : 0, v = column.axis == 2 ? 1 : 2;
+    column.center[u] = shape.length(u, "a coordinate of the axis");
+    column.center[v] = shape.length(v, "a coordinate of the axis");
+    column.lower_radius = shape.radius(u);
+    if (Tapers) {
+        column.upper_radius = shape.radius(u);
+    }
+    shape.take_extent(column.axis, column.lo, column.hi);
+    return region_of(column);
 }
 
-Region prism(ShapeWords& shape) {
-    const Bounds corners = shape.block();
-    const Vec3d tilts{shape.length(0, "the tilt xy"), shape.length(0, "the tilt xz"), shape.length(1, "the tilt yz")};
-    const Domain cell{.lo = corners.lo, .hi = corners.hi, .xy = tilts.x, .xz = tilts.y, .yz = tilts.z};
-    if (cell.volume() == 0 && !shape.varies) {
+template <class Real>
+RegionOf<Real> prism(ShapeWords<Real>& shape) {
+    const shapes::Block<Real> corners = shape.block();
+    const Vec3<Real> tilts{shape.length(0, "the tilt xy"), shape.length(0, "the tilt xz"),
+                           shape.length(1, "the tilt yz")};
+    const Vec3<Real> lengths = corners.hi - corners.lo;
+    if (host_value(lengths.x * lengths.y * lengths.z) == 0 && !shape.varies) {
         shape.words.fail_line("the prism has no volume");
     }
-    return {[box = cell.box()](const Vec3d& p) {
-                const Vec3d s = box.to_fractional(p);
-                return between(0, s.x, 1) && between(0, s.y, 1) && between(0, s.z, 1);
-            },
-            cell.bounds(), Region::Prism{corners, tilts}};
+    RegionOf<Real> region = region_of(shapes::Prism<Real>{corners, tilts});
+    if constexpr (std::is_same_v<Real, double>) {
+        region.prism = {bounds_of(corners), tilts};
+    }
+    return region;
 }
 
-template <bool Unites>
-Region compound(ShapeWords& shape) {
-    std::vector<Region> parts;
-    Bounds bounds = Unites ? Bounds::nothing() : Bounds{};
+template <class Real, bool Unites>
+RegionOf<Real> compound(ShapeWords<Real>& shape) {
+    std::vector<RegionOf<Real>> parts;
     for (std::int64_t count = shape.words.integer("the number of regions", 2); count > 0; --count) {
-        const Bounds& part = parts.emplace_back(shape.around.regions.take(shape.words).make(shape.value_of)).bounds;
-        if (Unites) {
-            bounds.include(part.lo);
-            bounds.include(part.hi);
+        const RegionRecipe& part = shape.around.regions.take(shape.words);
+        if constexpr (std::is_same_v<Real, double>) {
+            parts.push_back(part.make(shape.value_of));
         } else {
-            bounds = bounds.overlap(part);
+            parts.push_back(part.trace(shape.value_of));
         }
     }
-    return {[parts](const Vec3d& p) {
-                const auto holds = [&](const Region& part) { return part.contains(p); };
-                return Unites ? std::ranges::any_of(parts, holds) : std::ranges::all_of(parts, holds);
-            },
-            bounds};
+    return shapes::joined(parts, Unites);
 }
 
+template <class Real>
 struct RegionStyle {
     std::string_view name;
-    Region (*take)(ShapeWords&);  ///< None for "delete".
+    RegionOf<Real> (*take)(ShapeWords<Real>&);  ///< None for "delete".
 };
 
-constexpr RegionStyle region_styles[] = {
-    {"block", block},
-    {"cone", round_column<true>},
-    {"cylinder", round_column<false>},
+template <class Real>
+constexpr RegionStyle<Real> region_styles[10] = {
+    {"block", block<Real>},
+    {"cone", round_column<Real, true>},
+    {"cylinder", round_column<Real, false>},
     {"delete", nullptr},
-    {"ellipsoid", ellipsoid},
-    {"intersect", compound<false>},
-    {"plane", plane},
-    {"prism", prism},
-    {"sphere", sphere},
-    {"union", compound<true>},
+    {"ellipsoid", ellipsoid<Real>},
+    {"intersect", compound<Real, false>},
+    {"plane", plane<Real>},
+    {"prism", prism<Real>},
+    {"sphere", sphere<Real>},
+    {"union", compound<Real, true>},
 };
 
-/// A turn about an axis, and then a shift.
-struct Motion {
-    Vec3d shift, pivot, axis{0, 0, 1};
-    double angle = 0;
-
-    Vec3d undo(const Vec3d& position) const { return pivot + rotated(position - shift - pivot, axis, -angle); }
-};
-
-Region take_shape_and_keywords(ShapeWords shape) {
+template <class Real>
+RegionOf<Real> take_shape_and_keywords(ShapeWords<Real> shape) {
     Words& words = shape.words;
-    Region region = take_style<region_styles>(words, "style").take(shape);
-    Motion motion;
+    RegionOf<Real> region = take_style<region_styles<Real>>(words, "style").take(shape);
+    shapes::Motion<Real> motion;
     bool moves = false, is_outside = false;
     while (!words.done()) {
         const std::string_view keyword = words.choice("keyword", {"side", "units", "move", "rotate"});
@@ -210,18 +190,18 @@ Region take_shape_and_keywords(ShapeWords shape) {
             is_outside = words.choice("side", {"in", "out"}) == "out";
         } else if (keyword == "move") {
             for (int axis = 0; axis < 3; ++axis) {
-                motion.shift[axis] = words.accept("NULL") ? 0 : shape.number("a displacement (or NULL)");
+                motion.shift[axis] = words.accept("NULL") ? 0.0 : shape.number("a displacement (or NULL)");
             }
         } else {
             motion.angle = shape.number("the angle");
             motion.pivot = shape.vector("a coordinate of the point");
-            motion.axis = take_direction(words);
+            motion.axis = vec3_cast<Real>(take_direction(words));
         }
     }
     if (moves) {
-        region = {[motion, at_rest = region.contains](const Vec3d& p) { return at_rest(motion.undo(p)); }};
+        region = moved(region, motion);
     }
-    return is_outside ? Region{[inner = region.contains](const Vec3d& p) { return !inner(p); }} : region;
+    return is_outside ? shapes::outside_of(region) : region;
 }
 
 Surroundings survey(const World& world, Words words) {
@@ -251,23 +231,27 @@ void region(Job& job, Words& words) {
 
     // A first reading checks the words, and finds the variables, which need not exist yet.
     RegionRecipe recipe;
-    const Region fixed = take_shape_and_keywords({words, around, [&](std::string_view reference) {
-                                                      recipe.variables.emplace_back(reference);
-                                                      return 1.0;
-                                                  }});
+    const Region fixed = take_shape_and_keywords<double>({words, around, [&](std::string_view reference) {
+                                                              recipe.variables.emplace_back(reference);
+                                                              return 1.0;
+                                                          }});
     if (recipe.variables.empty()) {
-        recipe.make = [fixed](const RegionRecipe::ValueOf&) { return Region(fixed); };
+        recipe.make = [fixed](const RegionRecipe::Lookup<double>&) { return Region(fixed); };
     } else {
-        recipe.make = [around, definition](const RegionRecipe::ValueOf& value_of) {
+        recipe.make = [around, definition](const RegionRecipe::Lookup<double>& value_of) {
             Words unread = definition;
-            return take_shape_and_keywords({unread, around, value_of});
+            return take_shape_and_keywords<double>({unread, around, value_of});
         };
     }
+    recipe.trace = [around, definition](const RegionRecipe::Lookup<Expression>& value_of) {
+        Words unread = definition;
+        return take_shape_and_keywords<Expression>({unread, around, value_of});
+    };
     world.regions.set(id, std::move(recipe));
 }
 
 }  // namespace
 
-CommandTable region_commands() { return {{"region", region, {2, names_in<region_styles>}}}; }
+CommandTable region_commands() { return {{"region", region, {2, names_in<region_styles<double>>}}}; }
 
 }  // namespace brisk::lammps

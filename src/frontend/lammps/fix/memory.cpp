@@ -1,5 +1,6 @@
 #include "frontend/lammps/fix/memory.h"
 
+#include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
@@ -16,6 +17,7 @@ double Global::in(const Snapshot& now) const { return present_values(*memory_, n
 Quantity Global::quantity(bool is_extensive) const {
     Quantity result = scalar_quantity(need::nothing, [self = *this](const Snapshot& now) { return self.in(now); });
     result.is_extensive = is_extensive;
+    result.express = [self = *this](Program& program) { return program[self]; };
     return result;
 }
 
@@ -29,8 +31,10 @@ std::span<const double> AtomColumn::in(const Snapshot& now) const {
 }
 
 Quantity AtomColumn::quantity() const {
-    return atom_quantity(need::columns,
-                         [self = *this](const Snapshot& now, std::size_t atom) { return self.in(now)[atom]; });
+    Quantity result = atom_quantity(
+        need::columns, [self = *this](const Snapshot& now, std::size_t atom) { return self.in(now)[atom]; });
+    result.express = [self = *this](Program& program) { return program.atoms()[self]; };
+    return result;
 }
 
 std::span<const double> BodyColumn::in(const Snapshot& now) const {

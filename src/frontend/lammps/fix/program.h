@@ -54,6 +54,8 @@ class AtomView {
 public:
     /// Those for which the condition is not zero.
     AtomView where(const Expression& condition) const;
+    /// Not zero for these atoms alone.
+    const Expression& is_chosen() const { return is_chosen_; }
 
     /// Of any one image, perhaps far outside a periodic box. A new one must be of the same image.
     Vector position() const;

@@ -1,6 +1,7 @@
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/formula/traced.h"
 
 namespace brisk::lammps {
 namespace {
@@ -92,7 +93,9 @@ std::optional<Quantity> atom_property(const Job& job, std::string_view name) {
                 return Values{.size = now.atom_count(),
                               .element = [value, &now](Atom atom) { return value(now, atom); }};
             };
-            return Quantity{Shape::per_atom, property.needs, evaluate, false, property.is_integer};
+            Quantity quantity{Shape::per_atom, property.needs, evaluate, false, property.is_integer};
+            trace_atom_property(quantity, name);
+            return quantity;
         }
     }
     return std::nullopt;

@@ -62,14 +62,26 @@ struct Combination {
 
 }  // namespace
 
-Quantity combine(std::string_view name, std::vector<Quantity> operands,
-                 std::function<double(const Operands&, const Snapshot&)> operation, Shape least_shape) {
-    Quantity result{.shape = least_shape};
-    for (const Quantity& operand : operands) {
+Quantity combine(std::string_view name, std::vector<Quantity> operands, Calculation calculation, Shape least_shape) {
+    Quantity result{.shape = least_shape, .is_steady = calculation.is_pure};
+    std::vector<decltype(Quantity::express)> expressions;
+    for (Quantity& operand : operands) {
         result.needs |= operand.needs;
         result.shape = operand.shape == Shape::scalar ? result.shape : operand.shape;
+        result.is_steady = result.is_steady && operand.is_steady;
+        expressions.push_back(std::move(operand.express));
     }
-    result.evaluate = Combination{name, std::move(operands), std::move(operation), result.shape};
+    result.evaluate = Combination{name, std::move(operands), std::move(calculation.on_host), result.shape};
+    if (calculation.in_program) {
+        result.express = [expressions = std::move(expressions),
+                          apply = std::move(calculation.in_program)](Program& program) {
+            TracedOperands x;
+            for (std::size_t slot = 0; slot < expressions.size(); ++slot) {
+                x[slot] = expressions[slot](program);
+            }
+            return apply(x, program);
+        };
+    }
     return result;
 }
 

@@ -31,8 +31,23 @@ FunctionTable special_functions();
 
 using Operands = std::array<double, 6>;
 
-/// Applies `operation` to scalars, or element by element. A result that is not finite is an error that shows `name`.
-Quantity combine(std::string_view name, std::vector<Quantity> operands,
-                 std::function<double(const Operands&, const Snapshot&)> operation, Shape least_shape = Shape::scalar);
+using TracedOperands = std::array<Expression, 6>;
+
+struct Calculation {
+    std::function<double(const Operands&, const Snapshot&)> on_host;
+    std::function<Expression(const TracedOperands&, Program&)> in_program;
+    bool is_pure = false;  ///< Whether it depends on its operands alone.
+};
+
+/// `formula` takes the operands, of either kind.
+template <class Formula>
+Calculation pure(Formula formula) {
+    return {[formula](const Operands& x, const Snapshot&) -> double { return formula(x); },
+            [formula](const TracedOperands& x, Program&) { return formula(x); }, true};
+}
+
+/// Applies it to scalars, or element by element. A result that is not finite is an error that shows `name`.
+Quantity combine(std::string_view name, std::vector<Quantity> operands, Calculation calculation,
+                 Shape least_shape = Shape::scalar);
 
 }  // namespace brisk::lammps

@@ -3,6 +3,8 @@
 #include <limits>
 #include <numbers>
 
+#include "frontend/lammps/fix/program.h"
+#include "frontend/lammps/formula/arithmetic.h"
 #include "frontend/lammps/formula/function.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/script/variables.h"
@@ -22,23 +24,30 @@ std::vector<Quantity> compile_all(const Call& call) {
     return operands;
 }
 
-Function with_snapshot(std::string_view name, std::size_t arity,
-                       std::function<double(const Operands&, const Snapshot&)> operation) {
-    return {name, arity, arity, [operation = std::move(operation)](const Call& call) {
-                return combine(call.name, compile_all(call), operation);
+Function calculated(std::string_view name, std::size_t arity, Calculation calculation) {
+    return {name, arity, arity, [calculation = std::move(calculation)](const Call& call) {
+                return combine(call.name, compile_all(call), calculation);
             }};
 }
 
-Function unary(std::string_view name, double (*operation)(double)) {
-    return with_snapshot(name, 1, [operation](const Operands& x, const Snapshot&) { return operation(x[0]); });
+template <class Formula>
+Function unary(std::string_view name, Formula formula) {
+    return calculated(name, 1, pure([formula](const auto& x) { return formula(x[0]); }));
+}
+
+/// The host takes the library's function, whose last digit a script may print.
+Function unary(std::string_view name, double (*on_host)(double), Expression (*in_program)(const Expression&)) {
+    return calculated(name, 1,
+                      {[on_host](const Operands& x, const Snapshot&) { return on_host(x[0]); },
+                       [in_program](const TracedOperands& x, Program&) { return in_program(x[0]); }, true});
 }
 
 /// The next output step after `step`, from whole arguments.
 Function stepper(std::string_view name, std::size_t arity, double (*next_after)(double step, const Operands&)) {
-    return with_snapshot(name, arity, [next_after](Operands x, const Snapshot& now) {
-        std::ranges::transform(x, x.begin(), [](double value) { return std::trunc(value); });
-        return next_after(static_cast<double>(now.step), x);
-    });
+    return calculated(name, arity, {[next_after](Operands x, const Snapshot& now) {
+                          std::ranges::transform(x, x.begin(), [](double value) { return std::trunc(value); });
+                          return next_after(static_cast<double>(now.step), x);
+                      }});
 }
 
 double stagger(double step, const Operands& x) {
@@ -109,16 +118,24 @@ double stride2(double step, const Operands& x) {
                                           : std::min(inner, stride(step < x[3] ? step : std::max(step, x[4]), x));
 }
 
-double ramp(const Operands& x, const Snapshot& now) {
+double run_fraction(const Snapshot& now) {
     const auto span = static_cast<double>(now.run.stop_step - now.run.start_step);
-    return x[0] + (span == 0 ? 0 : static_cast<double>(now.step - now.run.start_step) / span) * (x[1] - x[0]);
+    return span == 0 ? 0 : static_cast<double>(now.step - now.run.start_step) / span;
 }
+Expression run_fraction(Program& program) { return program.ramp(); }
 
 double time_in_run(const Snapshot& now) {
     return static_cast<double>(now.step - now.run.start_step) * now.world.clock.time_step;
 }
+Expression time_in_run(Program& program) { return program.steps_since_start() * program.time_step(); }
 
-double phase(const Operands& x, const Snapshot& now) { return 2 * std::numbers::pi / x[2] * time_in_run(now); }
+/// `formula` takes the operands, and a snapshot or a program.
+template <class Formula>
+Function timed(std::string_view name, std::size_t arity, Formula formula) {
+    return calculated(name, arity, {formula, formula});
+}
+
+constexpr auto phase = [](const auto& x, auto& now) { return 2 * std::numbers::pi / x[2] * time_in_run(now); };
 
 Quantity draw(const Call& call) {
     const bool per_atom = call.scope.shape == Shape::per_atom;
@@ -134,43 +151,47 @@ Quantity draw(const Call& call) {
         }
         return x[0] + (uniform ? stream->uniform() * (x[1] - x[0]) : stream->normal() * x[1]);
     };
-    return combine(call.name, compile_all(call), operation, per_atom ? Shape::per_atom : Shape::scalar);
+    const auto traced = [per_atom, uniform](const TracedOperands& x, Program& program) {
+        const Pass::Scope scope = per_atom ? Pass::Scope::atoms : Pass::Scope::once;
+        program.use_seed(static_cast<std::uint64_t>(std::abs(x[2].constant().value_or(0))));
+        return x[0] + (uniform ? program.uniform_noise(scope) * (x[1] - x[0]) : program.normal_noise(scope) * x[1]);
+    };
+    return combine(call.name, compile_all(call), {operation, traced}, per_atom ? Shape::per_atom : Shape::scalar);
 }
 
 Quantity ternary(const Call& call) {
     std::vector<Quantity> parts = compile_all(call);
-    if (parts[0].shape != Shape::scalar || parts[1].shape != parts[2].shape) {
-        return combine(call.name, std::move(parts),
-                       [](const Operands& x, const Snapshot&) { return x[x[0] != 0 ? 1 : 2]; });
+    Quantity result = combine(call.name, parts, pure([](const auto& x) { return select(x[0] == 0.0, x[2], x[1]); }));
+    if (parts[0].shape == Shape::scalar && parts[1].shape == parts[2].shape) {
+        // The branch that is not taken may have no value.
+        result.evaluate = [parts = std::move(parts)](const Snapshot& now) {
+            return parts[parts[0].scalar(now) != 0 ? 1 : 2].evaluate(now);
+        };
     }
-    // The branch that is not taken may have no value.
-    Quantity result{parts[1].shape, parts[0].needs | parts[1].needs | parts[2].needs};
-    result.evaluate = [parts = std::move(parts)](const Snapshot& now) {
-        return parts[parts[0].scalar(now) != 0 ? 1 : 2].evaluate(now);
-    };
     return result;
 }
 
 }  // namespace
 
 FunctionTable math_functions() {
+    using Traced = const Expression&;
     return {
-        unary("abs", std::fabs),
-        unary("acos", std::acos),
-        unary("asin", std::asin),
-        unary("atan", std::atan),
-        unary("ceil", std::ceil),
-        unary("cos", std::cos),
-        unary("exp", std::exp),
-        unary("floor", std::floor),
-        unary("ln", std::log),
-        unary("log", std::log10),
-        unary("round", [](double x) { return x - std::floor(x) >= 0.5 ? std::ceil(x) : std::floor(x); }),
-        unary("sign", [](double x) { return x >= 0 ? 1.0 : -1.0; }),
-        unary("sin", std::sin),
-        unary("sqrt", std::sqrt),
-        unary("tan", std::tan),
-        with_snapshot("atan2", 2, [](const Operands& x, const Snapshot&) { return std::atan2(x[0], x[1]); }),
+        unary("abs", [](const auto& x) { return abs(x); }),
+        unary("acos", std::acos, [](Traced x) { return atan2(sqrt(1.0 - x * x), x); }),
+        unary("asin", std::asin, [](Traced x) { return atan2(x, sqrt(1.0 - x * x)); }),
+        unary("atan", std::atan, [](Traced x) { return atan2(x, 1.0); }),
+        unary("ceil", [](const auto& x) { return ceiling(x); }),
+        unary("cos", [](const auto& x) { return cos(x); }),
+        unary("exp", [](const auto& x) { return exp(x); }),
+        unary("floor", [](const auto& x) { return floor(x); }),
+        unary("ln", [](const auto& x) { return log(x); }),
+        unary("log", std::log10, [](Traced x) { return log(x) * std::numbers::log10e; }),
+        unary("round", [](const auto& x) { return select(x - floor(x) >= 0.5, ceiling(x), floor(x)); }),
+        unary("sign", [](const auto& x) { return select(x >= 0.0, 1.0, -1.0); }),
+        unary("sin", [](const auto& x) { return sin(x); }),
+        unary("sqrt", [](const auto& x) { return sqrt(x); }),
+        unary("tan", std::tan, [](Traced x) { return sin(x) / cos(x); }),
+        calculated("atan2", 2, pure([](const auto& x) { return atan2(x[0], x[1]); })),
         {"ternary", 3, 3, ternary},
         {"normal", 3, 3, draw},
         {"random", 3, 3, draw},
@@ -180,14 +201,10 @@ FunctionTable math_functions() {
         stepper("stagger", 2, stagger),
         stepper("stride", 3, stride),
         stepper("stride2", 6, stride2),
-        with_snapshot("ramp", 2, ramp),
-        with_snapshot("vdisplace", 2,
-                      [](const Operands& x, const Snapshot& now) { return x[0] + x[1] * time_in_run(now); }),
-        with_snapshot("swiggle", 3,
-                      [](const Operands& x, const Snapshot& now) { return x[0] + x[1] * std::sin(phase(x, now)); }),
-        with_snapshot(
-            "cwiggle", 3,
-            [](const Operands& x, const Snapshot& now) { return x[0] + x[1] * (1 - std::cos(phase(x, now))); }),
+        timed("ramp", 2, [](const auto& x, auto& now) { return x[0] + run_fraction(now) * (x[1] - x[0]); }),
+        timed("vdisplace", 2, [](const auto& x, auto& now) { return x[0] + x[1] * time_in_run(now); }),
+        timed("swiggle", 3, [](const auto& x, auto& now) { return x[0] + x[1] * sin(phase(x, now)); }),
+        timed("cwiggle", 3, [](const auto& x, auto& now) { return x[0] + x[1] * (1.0 - cos(phase(x, now))); }),
     };
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cmath>
 #include <string_view>
+
+#include "frontend/lammps/formula/arithmetic.h"
 
 namespace brisk::lammps {
 
@@ -12,26 +13,32 @@ struct BinaryOperator {
     std::string_view name;
     int strength;
     double (*apply)(double, double);
+    Expression (*express)(Expression, Expression);
 };
+
+template <class Formula>
+constexpr BinaryOperator binary(std::string_view name, int strength, Formula /*formula*/) {
+    return {name, strength, [](double a, double b) -> double { return Formula{}(a, b); }, Formula{}};
+}
 
 constexpr int comparison_strength = 4;
 
 inline constexpr BinaryOperator binary_operators[] = {
-    {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
-    {"|^", 1, [](double a, double b) -> double { return (a != 0) != (b != 0); }},
-    {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
-    {"==", 3, [](double a, double b) -> double { return a == b; }},
-    {"!=", 3, [](double a, double b) -> double { return a != b; }},
-    {"<=", comparison_strength, [](double a, double b) -> double { return a <= b; }},
-    {">=", comparison_strength, [](double a, double b) -> double { return a >= b; }},
-    {"<", comparison_strength, [](double a, double b) -> double { return a < b; }},
-    {">", comparison_strength, [](double a, double b) -> double { return a > b; }},
-    {"+", 5, [](double a, double b) { return a + b; }},
-    {"-", 5, [](double a, double b) { return a - b; }},
-    {"*", 6, [](double a, double b) { return a * b; }},
-    {"/", 6, [](double a, double b) { return a / b; }},
-    {"%", 6, [](double a, double b) { return std::fmod(a, b); }},
-    {"^", 7, [](double a, double b) { return std::pow(a, b); }},
+    binary("||", 1, [](auto a, auto b) { return opposite(both(a == 0.0, b == 0.0)); }),
+    binary("|^", 1, [](auto a, auto b) { return opposite((a == 0.0) == (b == 0.0)); }),
+    binary("&&", 2, [](auto a, auto b) { return opposite(either(a == 0.0, b == 0.0)); }),
+    binary("==", 3, [](auto a, auto b) { return a == b; }),
+    binary("!=", 3, [](auto a, auto b) { return opposite(a == b); }),
+    binary("<=", comparison_strength, [](auto a, auto b) { return a <= b; }),
+    binary(">=", comparison_strength, [](auto a, auto b) { return a >= b; }),
+    binary("<", comparison_strength, [](auto a, auto b) { return a < b; }),
+    binary(">", comparison_strength, [](auto a, auto b) { return a > b; }),
+    binary("+", 5, [](auto a, auto b) { return a + b; }),
+    binary("-", 5, [](auto a, auto b) { return a - b; }),
+    binary("*", 6, [](auto a, auto b) { return a * b; }),
+    binary("/", 6, [](auto a, auto b) { return a / b; }),
+    binary("%", 6, [](auto a, auto b) { return modulo(a, b); }),
+    binary("^", 7, [](auto a, auto b) { return power(a, b); }),
 };
 
 /// The operator that `text` starts with, if any.

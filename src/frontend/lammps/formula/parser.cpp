@@ -7,6 +7,7 @@
 #include "frontend/lammps/formula/function.h"
 #include "frontend/lammps/formula/operators.h"
 #include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/formula/traced.h"
 #include "frontend/lammps/output/thermo_keywords.h"
 
 namespace brisk::lammps {
@@ -81,7 +82,8 @@ private:
             rest_.remove_prefix(op->name.size());
             Quantity right = expression(op->strength + 1);
             left = combine(op->name, list_of(std::move(left), std::move(right)),
-                           [op](const Operands& x, const Snapshot&) { return op->apply(x[0], x[1]); });
+                           {[op](const Operands& x, const Snapshot&) { return op->apply(x[0], x[1]); },
+                            [op](const TracedOperands& x, Program&) { return op->express(x[0], x[1]); }, true});
         }
         return left;
     }
@@ -90,7 +92,9 @@ private:
         if (++scope_.depth > deepest_formula) {
             throw Error(fmt::format("it nests more than {} deep", deepest_formula));
         }
+        const std::string_view text = rest_;
         Quantity result = signed_operand();
+        complete_expression(result, trimmed(text.substr(0, text.size() - rest_.size())), scope_.owner);
         --scope_.depth;
         if (result.shape != Shape::scalar && result.shape != scope_.shape) {
             throw Error(result.shape == Shape::per_atom
@@ -103,11 +107,10 @@ private:
 
     Quantity signed_operand() {
         if (accept('-')) {
-            return combine("-", list_of(operand()), [](const Operands& x, const Snapshot&) { return -x[0]; });
+            return combine("-", list_of(operand()), pure([](const auto& x) { return -x[0]; }));
         }
         if (accept('!')) {
-            return combine("!", list_of(operand()),
-                           [](const Operands& x, const Snapshot&) { return x[0] == 0 ? 1.0 : 0.0; });
+            return combine("!", list_of(operand()), pure([](const auto& x) { return x[0] == 0.0; }));
         }
         if (accept('+')) {
             return operand();
@@ -175,7 +178,9 @@ private:
             }
         }
         if (const ThermoKeyword* keyword = find_thermo_keyword(name)) {
-            return keyword->compile(scope_);
+            Quantity quantity = keyword->compile(scope_);
+            trace_keyword(quantity, name);
+            return quantity;
         }
         fail_unknown("name", name, thermo_keyword_names(), fmt::format("a variable is written v_{}", name));
     }

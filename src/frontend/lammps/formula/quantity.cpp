@@ -1,11 +1,15 @@
 #include "frontend/lammps/formula/quantity.h"
 
+#include <algorithm>
+
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
 
 Quantity constant(double value) {
-    return {.evaluate = [value](const Snapshot&) { return Values{value}; }};
+    return {.evaluate = [value](const Snapshot&) { return Values{value}; },
+            .is_steady = true,
+            .express = [value](Program&) { return Expression(value); }};
 }
 
 Quantity scalar_quantity(Needs needs, std::function<double(const Snapshot&)> value) {
@@ -24,11 +28,16 @@ Quantity vector_quantity(std::vector<Quantity> components) {
     for (const Quantity& component : components) {
         needs |= component.needs;
     }
-    return {Shape::vector, needs, [components = std::move(components)](const Snapshot& now) {
-                return Values{.size = components.size(), .element = [&components, &now](std::size_t index) {
-                                  return components[index].scalar(now);
-                              }};
-            }};
+    const bool is_steady = std::ranges::all_of(components, &Quantity::is_steady);
+    return {.shape = Shape::vector,
+            .needs = needs,
+            .evaluate =
+                [components = std::move(components)](const Snapshot& now) {
+                    return Values{.size = components.size(), .element = [&components, &now](std::size_t index) {
+                                      return components[index].scalar(now);
+                                  }};
+                },
+            .is_steady = is_steady};
 }
 
 }  // namespace brisk::lammps

@@ -4,8 +4,11 @@
 #include <functional>
 #include <vector>
 
+#include "model/expression.h"
+
 namespace brisk::lammps {
 
+class Program;
 struct Snapshot;
 
 /// What a quantity reads from a snapshot, so that a run computes and copies no more than that.
@@ -42,6 +45,9 @@ struct Quantity {
     std::function<Values(const Snapshot&)> evaluate;
     bool is_extensive = false;
     bool is_integer = false;
+    bool is_steady = false;  ///< Whether it cannot change while the engine has the system.
+    /// The same as code in a step program, for the system or for any one atom. Empty if only the host can compute it.
+    std::function<Expression(Program&)> express;
 
     double scalar(const Snapshot& snapshot) const { return evaluate(snapshot).scalar; }
 };

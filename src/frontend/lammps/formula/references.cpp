@@ -6,6 +6,7 @@
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/compute/compute.h"
 #include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/script/variables.h"
@@ -36,16 +37,21 @@ ComputeOutputs outputs_of(const Scope& scope, std::string_view name) {
                                             : compile_compute(scope, name.substr(2));
 }
 
+Quantity steady(Quantity quantity, bool is_steady = true) {
+    quantity.is_steady = is_steady;
+    return quantity;
+}
+
 Quantity element_of(Quantity vector, Quantity index, std::string_view name) {
     const Needs needs = vector.needs | index.needs;
-    const bool is_extensive = vector.is_extensive;
+    const bool is_extensive = vector.is_extensive, is_steady = vector.is_steady && index.is_steady;
     Quantity element = scalar_quantity(
         needs, [vector = std::move(vector), index = std::move(index), label = std::string(name)](const Snapshot& now) {
             const Values values = vector.evaluate(now);
             return values[checked_index(index.scalar(now), values.size, label)];
         });
     element.is_extensive = is_extensive;
-    return element;
+    return steady(std::move(element), is_steady);
 }
 
 /// Of several kinds of value, the one that has the shape that is wanted.
@@ -113,20 +119,21 @@ double number_in(std::string_view text, std::string_view name) {
 Quantity whole_variable(const Scope& scope, std::string_view name) {
     const Variable& variable = scope.job.variables.at(name.substr(2));
     if (variable.kind == Variable::Kind::internal) {
-        return scalar_quantity(need::nothing, [number = variable.number](const Snapshot&) { return *number; });
+        return steady(scalar_quantity(need::nothing, [number = variable.number](const Snapshot&) { return *number; }));
     }
     if (variable.kind == Variable::Kind::atom_file) {
-        return atom_quantity(need::nothing,
-                             [values = variable.atom_values[variable.position]](const Snapshot& now, std::size_t atom) {
-                                 const auto found = values->find(now.world.atoms.ids[atom]);
-                                 return found == values->end() ? 0 : found->second;
-                             });
+        return steady(atom_quantity(
+            need::nothing, [values = variable.atom_values[variable.position]](const Snapshot& now, std::size_t atom) {
+                const auto found = values->find(now.world.atoms.ids[atom]);
+                return found == values->end() ? 0 : found->second;
+            }));
     }
     if (variable.kind == Variable::Kind::format) {
         const Quantity exact = compile_formula(scope.inside(name, Shape::scalar), "v_" + variable.texts[0]);
-        return scalar_quantity(exact.needs,
-                               [exact, format = NumberFormat(variable.texts[1]), label = std::string(name)](
-                                   const Snapshot& now) { return number_in(format(exact.scalar(now)), label); });
+        return steady(scalar_quantity(exact.needs,
+                                      [exact, format = NumberFormat(variable.texts[1]), label = std::string(name)](
+                                          const Snapshot& now) { return number_in(format(exact.scalar(now)), label); }),
+                      exact.is_steady);
     }
     if (!variable.is_formula()) {
         return constant(number_in(variable_text(scope.job, name.substr(2)), name));
@@ -139,7 +146,11 @@ Quantity whole_variable(const Scope& scope, std::string_view name) {
         throw Error(fmt::format("the formula of the vector variable {} holds no vector", name));
     }
     // A scalar serves for every atom.
-    return {shape, value.needs, std::move(value.evaluate)};
+    return {.shape = shape,
+            .needs = value.needs,
+            .evaluate = std::move(value.evaluate),
+            .is_steady = value.is_steady,
+            .express = std::move(value.express)};
 }
 
 Quantity variable_reference(const Scope& scope, std::string_view name, std::span<const Quantity> indices) {
@@ -189,7 +200,7 @@ Quantity compile_reference(const Scope& scope, std::string_view name, std::span<
 
 Quantity of_atom(Quantity per_atom, Quantity id) {
     const Needs needs = per_atom.needs | id.needs;
-    return scalar_quantity(needs, [per_atom = std::move(per_atom), id = std::move(id)](const Snapshot& now) {
+    Quantity result = scalar_quantity(needs, [per_atom, id](const Snapshot& now) {
         const std::vector<std::int64_t>& ids = now.world.atoms.ids;
         const double wanted = id.scalar(now);
         const auto is_wanted = [&](std::int64_t candidate) { return static_cast<double>(candidate) == wanted; };
@@ -202,6 +213,14 @@ Quantity of_atom(Quantity per_atom, Quantity id) {
         }
         return per_atom.evaluate(now)[atom];
     });
+    result.is_steady = per_atom.is_steady && id.is_steady;
+    if (per_atom.express && !result.is_steady) {
+        result.express = [value = std::move(per_atom.express), id = std::move(id.express)](Program& program) {
+            const AtomView atoms = program.atoms();
+            return atoms.where(atoms.id() == id(program)).sum(value(program));
+        };
+    }
+    return result;
 }
 
 std::vector<std::string> take_references(Job& job, Words& words, Shape wanted) {

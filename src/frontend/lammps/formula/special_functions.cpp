@@ -38,8 +38,10 @@ Series series_of(const Values& values) {
 Function reduction(std::string_view name, double (*reduce)(const Series&)) {
     return {name, 1, 1, [reduce](const Call& call) {
                 const Quantity vector = compile_vector(call);
-                return scalar_quantity(vector.needs,
-                                       [=](const Snapshot& now) { return reduce(series_of(vector.evaluate(now))); });
+                Quantity result = scalar_quantity(
+                    vector.needs, [=](const Snapshot& now) { return reduce(series_of(vector.evaluate(now))); });
+                result.is_steady = vector.is_steady;
+                return result;
             }};
 }
 

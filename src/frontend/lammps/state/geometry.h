@@ -1,17 +1,37 @@
 #pragma once
 
-#include <cmath>
-
+#include "base/tensor.h"
 #include "base/vec3.h"
+#include "physics/number.h"
 
 namespace brisk::lammps {
 
-inline Vec3d scaled(const Vec3d& scale, const Vec3d& v) { return {scale.x * v.x, scale.y * v.y, scale.z * v.z}; }
+template <class Real = double>
+Vec3<Real> scaled(const Vec3<Real>& scale, const Vec3<Real>& v) {
+    return {scale.x * v.x, scale.y * v.y, scale.z * v.z};
+}
 
 /// Turns a vector about a unit axis, by an angle in radians.
-inline Vec3d rotated(const Vec3d& vector, const Vec3d& axis, double angle) {
-    const Vec3d along = dot(vector, axis) * axis, across = vector - along;
-    return along + std::cos(angle) * across + std::sin(angle) * cross(axis, across);
+template <class Real>
+Vec3<Real> rotated(const Vec3<Real>& vector, const Vec3<Real>& axis, const Real& angle) {
+    const Vec3<Real> along = dot(vector, axis) * axis, across = vector - along;
+    return along + cos(angle) * across + sin(angle) * cross(axis, across);
+}
+
+template <class Real>
+Vec3<Real> angular_velocity_of(const Symmetric<Real>& inertia, const Vec3<Real>& angular_momentum) {
+    const Real size = inertia.trace() / 2.0;
+    const Real scale = select(size == 0.0, 0.0, 1.0 / size);
+    const Vec3<Real> momentum = scale * angular_momentum;
+    const Symmetric<Real> t = scale * inertia;
+    const Vec3<Real> a{t.xx, t.xy, t.xz}, b{t.xy, t.yy, t.yz}, c{t.xz, t.yz, t.zz};
+    const Real determinant = dot(a, cross(b, c));
+    Vec3<Real> velocity{dot(momentum, cross(b, c)), dot(momentum, cross(c, a)), dot(momentum, cross(a, b))};
+    for (int axis = 0; axis < 3; ++axis) {
+        // Atoms on a line have the same moment, `size`, about every axis that they can turn around.
+        velocity[axis] = select(determinant < 1e-12, momentum[axis], 1.0 / determinant * velocity[axis]);
+    }
+    return velocity;
 }
 
 }  // namespace brisk::lammps

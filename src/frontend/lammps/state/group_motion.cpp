@@ -1,5 +1,7 @@
 #include "frontend/lammps/state/group_motion.h"
 
+#include "frontend/lammps/state/geometry.h"
+
 namespace brisk::lammps {
 namespace {
 
@@ -41,22 +43,6 @@ Tensor GroupMotion::inertia() const {
     return {s.yy + s.zz, s.xx + s.zz, s.xx + s.yy, -s.xy, -s.xz, -s.yz};
 }
 
-Vec3d GroupMotion::angular_velocity() const {
-    const Tensor moments = inertia();
-    const double size = moments.trace() / 2;
-    if (size == 0) {
-        return {};
-    }
-    const Vec3d momentum = (1 / size) * angular_momentum();
-    const Tensor t = (1 / size) * moments;
-    const Vec3d a{t.xx, t.xy, t.xz}, b{t.xy, t.yy, t.yz}, c{t.xz, t.yz, t.zz};
-    const double determinant = dot(a, cross(b, c));
-    // Atoms on a line have the same moment, `size`, about every axis that they can turn around.
-    if (determinant < 1e-12) {
-        return momentum;
-    }
-    return (1 / determinant) *
-           Vec3d{dot(momentum, cross(b, c)), dot(momentum, cross(c, a)), dot(momentum, cross(a, b))};
-}
+Vec3d GroupMotion::angular_velocity() const { return angular_velocity_of(inertia(), angular_momentum()); }
 
 }  // namespace brisk::lammps

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/lammps/state/domain.h"
+#include "model/expression.h"
 
 namespace brisk::lammps {
 
@@ -22,12 +23,27 @@ struct Region {
     std::optional<Prism> prism;
 };
 
+/// The point of one face of a region that is nearest to an atom.
+struct Contact {
+    Expression exists;
+    Vec3<Expression> away;  ///< From that point to the atom.
+};
+
+/// A region in a step program.
+struct TracedRegion {
+    std::function<Expression(const Vec3<Expression>&)> contains;
+    /// From inside, one with each face; from outside, the nearest. None exists for a point on the other side.
+    std::function<std::vector<Contact>(const Vec3<Expression>&, bool from_inside)> contacts;
+};
+
 /// A region as the script defined it. Variables may change its size and place.
 struct RegionRecipe {
-    using ValueOf = std::function<double(std::string_view reference)>;
+    template <class Real>
+    using Lookup = std::function<Real(std::string_view reference)>;
 
     std::vector<std::string> variables;  ///< As v_name.
-    std::function<Region(const ValueOf&)> make;
+    std::function<Region(const Lookup<double>&)> make;
+    std::function<TracedRegion(const Lookup<Expression>&)> trace;
 };
 
 }  // namespace brisk::lammps
