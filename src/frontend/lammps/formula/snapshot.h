@@ -21,6 +21,7 @@ struct RunWindow {
     std::int64_t start_step = 0, stop_step = 0;  ///< The span that ramps cover, which may take several runs.
     bool is_running = false;
     bool is_resumed = false;  ///< Whether it has paused for work on the host.
+    bool is_minimisation = false;
     Stopwatch clock;
     double final_seconds = 0;
 
