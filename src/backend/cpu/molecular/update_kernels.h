@@ -24,9 +24,11 @@ struct alignas(cache_line) UnitAtoms {
     std::uint8_t baths[units_per_batch];
 };
 
+using UnitVectors = double[3][units_per_batch];
+
 struct alignas(cache_line) UnitBatch {
     struct Place {
-        double start[3][units_per_batch], position[3][units_per_batch], velocity[3][units_per_batch];
+        UnitVectors start, position, velocity, force;
     };
 
     Place places[most_unit_atoms];

@@ -150,26 +150,58 @@ constexpr FusedShape shape_of() {
     return shape;
 }
 
+template <class P>
+struct MeasuredTile {
+    Vec3<P> separation;
+    P squared;
+};
+
 template <class Real, class... Terms>
-void add_rows(const FusedJob<Real> job, Terms... terms) {
+void add_row(const FusedJob<Real>& job, std::size_t index, const Terms&... terms) {
     using P = TilePack<Real>;
     constexpr FusedShape shape = shape_of<Terms...>();
     constexpr bool has_even_powers = shape.coulomb_form == FusedShape::none && shape.modifier == FusedShape::none;
-    for (std::size_t index = job.rows.begin; index < job.rows.end; ++index) {
-        (terms.start(index), ...);
-        const RowAtoms<Real> row(job.geometry, index);
-        RowSums<Real, 3> sums(job.sums);
-        for (const Tile *tile = job.list.begin(index), *end = job.list.end(index); tile != end; ++tile) {
-            row.prefetch(tile[lookahead].cluster);
-            sums.prefetch(tile[lookahead].cluster);
-            const std::size_t cluster = tile->cluster;
-            const Vec3<P> separation = row.separation(cluster);
-            const P squared = row.squared_distance(separation);
-            const auto r = has_even_powers ? distance_from_squared(squared) : Distance<P>::from_squared(squared);
-            const auto listed = P::Flags::from_bits(tile->pairs);
-            sums.add_forces(cluster, (terms(r, cluster, listed) + ...), separation);
+    const RowAtoms<Real> row(job.geometry, index);
+    RowSums<Real, 3> sums(job.sums);
+    const auto measure = [&](const Tile* tile) {
+        row.prefetch(tile[lookahead].cluster);
+        sums.prefetch(tile[lookahead].cluster);
+        const Vec3<P> separation = row.separation(tile->cluster);
+        return MeasuredTile<P>{separation, row.squared_distance(separation)};
+    };
+    const auto force_over_r = [&](const Tile* tile, const P& squared) {
+        const auto r = has_even_powers ? distance_from_squared(squared) : Distance<P>::from_squared(squared);
+        const auto listed = P::Flags::from_bits(tile->pairs);
+        return (terms(r, tile->cluster, listed) + ...);
+    };
+    const Tile* tile = job.list.begin(index);
+    const Tile* const end = job.list.end(index);
+    // A tile is one long chain of operations. Where registers allow, three tiles are under way at different stages.
+    if (P::parts == 1 && end - tile >= 2) {
+        MeasuredTile<P> first = measure(tile), second = measure(tile + 1);
+        P force = force_over_r(tile, first.squared);
+        for (; tile + 2 != end; ++tile) {
+            const MeasuredTile<P> third = measure(tile + 2);
+            const P next_force = force_over_r(tile + 1, second.squared);
+            sums.add_forces(tile->cluster, force, first.separation);
+            first = second, second = third, force = next_force;
         }
-        sums.finish(index);
+        sums.add_forces(tile->cluster, force, first.separation);
+        sums.add_forces(tile[1].cluster, force_over_r(tile + 1, second.squared), second.separation);
+    } else {
+        for (; tile != end; ++tile) {
+            const MeasuredTile<P> measured = measure(tile);
+            sums.add_forces(tile->cluster, force_over_r(tile, measured.squared), measured.separation);
+        }
+    }
+    sums.finish(index);
+}
+
+template <class Real, class... Terms>
+void add_rows(const FusedJob<Real> job, Terms... terms) {
+    for (std::size_t row = job.rows.begin; row < job.rows.end; ++row) {
+        (terms.start(row), ...);
+        add_row(job, row, terms...);
     }
 }
 

@@ -104,9 +104,11 @@ BRISK_KERNEL MotionResult move(const MotionJob<Real>& shared_job) {
             start, load(cluster.velocity), {force(0), force(1), force(2)}, Doubles::load(cluster.inverse_mass.lane)};
         note_fault(cluster.atom.lane, squared_length(atoms.force) < HUGE_VAL, result.non_finite_force);
 
-        const auto groups = reinterpret<std::int32_t>(QuadPack<std::uint32_t>::load(cluster.groups.lane));
+        const auto groups = QuadPack<GroupMask>::load(cluster.groups.lane);
         for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
-            apply_to_members(job.stages[stage], groups, atoms);
+            visit_operation<MovingAtom<Doubles>>(job.stages[stage], [&](const auto& operation) {
+                apply_to_members(operation, job.stages[stage].atoms, groups, atoms);
+            });
         }
         store(atoms.position, cluster.position);
         store(atoms.velocity, cluster.velocity);

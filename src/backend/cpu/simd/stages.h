@@ -6,17 +6,30 @@
 
 namespace brisk::cpu::BRISK_ISA {
 
-/// Applies a stage to the lanes whose `groups` it names.
-template <class Atoms, int N>
-HWY_INLINE void apply_to_members(const Stage& stage, const Pack<std::int32_t, N>& groups, Atoms& atoms) {
+/// Calls `visit(operation)` if the stage is one that such atoms can take by themselves.
+template <class Atoms, class Visit>
+HWY_INLINE void visit_operation(const Stage& stage, const Visit& visit) {
+    std::visit(
+        [&](const auto& operation) {
+            if constexpr (requires(Atoms atoms) { operation.apply(atoms); }) {
+                visit(operation);
+            }
+        },
+        stage.operation);
+}
+
+/// Applies an operation to the lanes that are in any of the groups `members`.
+template <class Operation, class Atoms, int N>
+HWY_INLINE void apply_to_members(const Operation& operation, GroupMask members, const Pack<GroupMask, N>& groups,
+                                 Atoms& atoms) {
     using Vector = decltype(atoms.position);
-    const auto is_member = convert<double>(groups & Pack<std::int32_t, N>::broadcast(stage.atoms)) != 0.0;
+    const auto is_member = convert<double>(reinterpret<std::int32_t>(groups & groups.broadcast(members))) != 0.0;
     const auto keep = [&](const Vector& changed, Vector& vector) {
         vector = {select(is_member, changed.x, vector.x), select(is_member, changed.y, vector.y),
                   select(is_member, changed.z, vector.z)};
     };
     Atoms changed = atoms;
-    apply_stage(stage, changed);
+    operation.apply(changed);
     keep(changed.position, atoms.position);
     keep(changed.velocity, atoms.velocity);
     keep(changed.force, atoms.force);

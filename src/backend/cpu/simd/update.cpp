@@ -37,49 +37,80 @@ Doubles by_bath(const double* values, const std::uint8_t* baths) {
     return Doubles::load(lanes);
 }
 
-template <class Real>
-BRISK_KERNEL void move(const UnitMoveJob& shared_job, const UnitAtoms& units, std::size_t count,
-                       UnitBatch::Place& place, UpdateResult& result) {
-    const UnitMoveJob job = shared_job;
-    Doubles squared_step = result.squared_step;
+void gather(const Vec3d* vectors, const UnitAtoms& units, std::size_t count, UnitVectors& columns) {
     for (std::size_t at = 0; at < count; at += Doubles::size) {
         const auto atom = [atoms = units.atoms + at](std::size_t lane) { return atoms[lane]; };
-        BathedAtom<Doubles> atoms{};
-        if (job.reads_batch) {
-            atoms.start = load_vectors<Doubles>(place.start, at);
-            atoms.position = load_vectors<Doubles>(place.position, at);
-            atoms.velocity = load_vectors<Doubles>(place.velocity, at);
-        } else {
-            atoms.start = load_vectors<Doubles>(job.starts, atom);
-            atoms.position = job.positions == job.starts ? atoms.start : load_vectors<Doubles>(job.positions, atom);
-            atoms.velocity = load_vectors<Doubles>(job.velocities, atom);
-        }
-        if (job.forces != nullptr) {
-            atoms.force = load_vectors<Doubles>(job.forces, atom);
-        }
-        if (job.noise != nullptr) {
+        store_vectors(load_vectors<Doubles>(vectors, atom), columns, at);
+    }
+}
+
+void scatter(const UnitVectors& columns, const UnitAtoms& units, std::size_t count, Vec3d* vectors) {
+    for (std::size_t at = 0; at < count; at += Doubles::size) {
+        const auto atom = [atoms = units.atoms + at](std::size_t lane) { return atoms[lane]; };
+        store_vectors(load_vectors<Doubles>(columns, at), vectors, atom);
+    }
+}
+
+/// The positions come from `from`, which is a part of the place.
+template <class Real, class Operation>
+void take_stage(const UnitMoveJob& job, const Operation operation, GroupMask members, const UnitAtoms& units,
+                std::size_t count, const UnitVectors& from, UnitBatch::Place& place) {
+    for (std::size_t at = 0; at < count; at += Doubles::size) {
+        BathedAtom<Doubles> atoms{{load_vectors<Doubles>(from, at), load_vectors<Doubles>(place.velocity, at),
+                                   load_vectors<Doubles>(place.force, at), Doubles::load(units.inverse_masses + at)},
+                                  load_vectors<Doubles>(place.start, at)};
+        if constexpr (std::is_same_v<Operation, Friction>) {
             atoms.noise = normals<Real>(*job.noise, units.atoms + at);
             atoms.damping = by_bath(job.noise->dampings, units.baths + at);
             atoms.thermal_energy = by_bath(job.noise->thermal_energies, units.baths + at);
         }
-        atoms.inverse_mass = Doubles::load(units.inverse_masses + at);
-        const auto groups = reinterpret<std::int32_t>(Pack<std::uint32_t, Doubles::size>::load(units.groups + at));
-        for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
-            apply_to_members(job.stages[stage], groups, atoms);
-        }
-        const Doubles squared_move = squared_length(atoms.position - atoms.start);
-        note_fault(units.atoms + at, squared_move <= square(job.longest_move), result.runaway);
+        apply_to_members(operation, members, Pack<std::uint32_t, Doubles::size>::load(units.groups + at), atoms);
+        store_vectors(atoms.position, place.position, at);
+        store_vectors(atoms.velocity, place.velocity, at);
+    }
+}
+
+void check_moves(const UnitVectors& positions, const UnitBatch::Place& place, const UnitAtoms& units, std::size_t count,
+                 double longest_move, UpdateResult& result) {
+    Doubles squared_step = result.squared_step;
+    for (std::size_t at = 0; at < count; at += Doubles::size) {
+        const Doubles squared_move =
+            squared_length(load_vectors<Doubles>(positions, at) - load_vectors<Doubles>(place.start, at));
+        note_fault(units.atoms + at, squared_move <= square(longest_move), result.runaway);
         squared_step = max(squared_step, squared_move);
-        if (job.writes_batch) {
-            store_vectors(atoms.start, place.start, at);
-            store_vectors(atoms.position, place.position, at);
-            store_vectors(atoms.velocity, place.velocity, at);
-        } else {
-            store_vectors(atoms.position, job.new_positions, atom);
-            store_vectors(atoms.velocity, job.velocities, atom);
-        }
     }
     result.squared_step = largest_lane(squared_step);
+}
+
+template <class Real>
+BRISK_KERNEL void move(const UnitMoveJob& job, const UnitAtoms& units, std::size_t count, UnitBatch::Place& place,
+                       UpdateResult& result) {
+    const UnitVectors* positions = &place.position;
+    if (!job.reads_batch) {
+        gather(job.starts, units, count, place.start);
+        gather(job.velocities, units, count, place.velocity);
+        if (job.positions == job.starts && job.stage_count > 0) {
+            positions = &place.start;
+        } else {
+            gather(job.positions, units, count, place.position);
+        }
+    }
+    if (job.forces != nullptr) {
+        gather(job.forces, units, count, place.force);
+    }
+    for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
+        visit_operation<BathedAtom<Doubles>>(job.stages[stage], [&](const auto& operation) {
+            take_stage<Real>(job, operation, job.stages[stage].atoms, units, count, *positions, place);
+            positions = &place.position;
+        });
+    }
+    if (job.stage_count > 0) {
+        check_moves(*positions, place, units, count, job.longest_move, result);
+    }
+    if (!job.writes_batch) {
+        scatter(*positions, units, count, job.new_positions);
+        scatter(place.velocity, units, count, job.velocities);
+    }
 }
 
 template <class P>
