@@ -21,7 +21,7 @@ brisk_test(backend/common test_support brisk_gpu)
 brisk_test(model test_support)
 brisk_test(physics test_support)
 
-brisk_test(backend/cpu test_support brisk_cpu OpenMP::OpenMP_CXX)
+brisk_test(backend/cpu test_support brisk_cpu brisk_reference OpenMP::OpenMP_CXX)
 get_target_property(instruction_sets brisk_cpu INSTRUCTION_SETS)
 list(REMOVE_ITEM instruction_sets portable)
 foreach(name ${instruction_sets})

@@ -17,6 +17,7 @@ class Buffer {
 
 public:
     std::size_t size() const { return size_; }
+    std::size_t bytes() const { return size_ * sizeof(T); }
     T* data() { return items_.get(); }
     const T* data() const { return items_.get(); }
     T& operator[](std::size_t index) { return data()[index]; }

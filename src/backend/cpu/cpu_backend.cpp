@@ -7,6 +7,7 @@
 #include "backend/cpu/instruction_sets.h"
 #include "backend/cpu/molecular/molecular_stepper.h"
 #include "backend/cpu/program/program_stepper.h"
+#include "backend/cpu/scheme.h"
 
 namespace brisk {
 namespace {
@@ -27,13 +28,15 @@ public:
         : threads_(std::max(threads, 1)), instruction_set_(instruction_set) {}
 
     std::string description() const override {
-        return std::string("cpu: 4 x 4 cluster pairs, ") + instruction_set_.name + ", " +
+        return "cpu: " + scheme_.description() + ", " + instruction_set_.name + ", " +
                (used_threads_ < threads_ ? std::to_string(used_threads_) + " of " : "") + std::to_string(threads_) +
                (threads_ == 1 ? " thread" : " threads");
     }
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision precision) override {
+        cpu::require_scheme(plan.scheme, system.force_field);
         stepper_.reset();
+        scheme_ = cpu::Scheme(plan.scheme);
         used_threads_ =
             static_cast<int>(std::clamp<std::size_t>(system.atom_count() / least_atoms_per_thread, 1, threads_));
         const cpu::KernelSet& kernels = instruction_set_.kernels;
@@ -47,6 +50,7 @@ public:
     void advance(std::int64_t steps, Fields wanted) override { stepper_->advance(steps, wanted); }
     Frame snapshot(Fields wanted) override { return stepper_->snapshot(wanted); }
     std::vector<ListedPair> listed_pairs() override { return stepper_->listed_pairs(); }
+    PairWork pair_work() override { return stepper_->pair_work(); }
     BackendStatistics statistics() const override { return stepper_->statistics(); }
 
 private:
@@ -60,6 +64,7 @@ private:
                                  : cpu::make_stepper(kernels, used_threads_, system, state, plan);
     }
 
+    cpu::Scheme scheme_;
     int threads_;
     int used_threads_ = threads_;
     const cpu::InstructionSet& instruction_set_;

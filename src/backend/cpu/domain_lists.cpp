@@ -121,9 +121,17 @@ double DomainLists<Real>::separate_special_pairs(const SearchSite<Real>& site, c
                 may_hold_partner[place / cluster_size % may_hold_partner.size()] = true;
             }
         }
-        for (Tile& tile : partners_.empty() ? std::span<Tile>{} : searched_[0].row(row)) {
-            if (may_hold_partner[sources_[tile.cluster] % may_hold_partner.size()]) {
-                slack = std::min(slack, separate_tile(site, row, tile, heights));
+        const auto separate_row = [&](Halo::Side side) {
+            for (Tile& tile : searched_[static_cast<int>(side)].row(row)) {
+                if (may_hold_partner[sources_[tile.cluster] % may_hold_partner.size()]) {
+                    slack = std::min(slack, separate_tile(site, row, tile, heights, side));
+                }
+            }
+        };
+        if (!partners_.empty()) {
+            separate_row(Halo::Side::ahead);
+            if (site.scheme.is_full) {
+                separate_row(Halo::Side::behind);
             }
         }
         for (TileList& list : special_) {
@@ -134,8 +142,8 @@ double DomainLists<Real>::separate_special_pairs(const SearchSite<Real>& site, c
 }
 
 template <class Real>
-double DomainLists<Real>::separate_tile(const SearchSite<Real>& site, std::size_t row, Tile& tile,
-                                        const Vec3d& heights) {
+double DomainLists<Real>::separate_tile(const SearchSite<Real>& site, std::size_t row, Tile& tile, const Vec3d& heights,
+                                        Halo::Side side) {
     std::array<std::uint32_t, 3> special{};
     double slack = Bounds::infinity;
     for (const Partner& partner : partners_) {
@@ -153,7 +161,7 @@ double DomainLists<Real>::separate_tile(const SearchSite<Real>& site, std::size_
         }
     }
     for (std::size_t kind = 0; kind < special.size(); ++kind) {
-        if (special[kind] != 0) {
+        if (special[kind] != 0 && side == Halo::Side::ahead) {
             special_[kind].append({tile.cluster, special[kind]});
         }
     }
@@ -161,18 +169,34 @@ double DomainLists<Real>::separate_tile(const SearchSite<Real>& site, std::size_
 }
 
 template <class Real>
-void DomainLists<Real>::prune(const ListKernels<Real>& kernels, const Geometry<Real>& geometry, double radius) {
+void DomainLists<Real>::prune(const ListKernels<Real>& kernels, const Geometry<Real>& geometry, double radius,
+                              const Scheme& scheme) {
+    const auto prune_rows = scheme.has_atom_lists ? kernels.prune_pairs : kernels.prune;
     for (std::size_t side = 0; side < searched_.size(); ++side) {
         const TileList& from = searched_[side];
         TileList& to = pruned_[side];
         if (!from.empty()) {
             to.resize(0);
             to.resize(from.tiles.size());
-            kernels.prune(geometry, {0, from.row_count()}, from.rows(), squared_radius<Real>(radius), to.starts.data(),
-                          to.tiles.data());
+            prune_rows(geometry, {0, from.row_count()}, from.rows(), squared_radius<Real>(radius), to.starts.data(),
+                       to.tiles.data());
             to.resize(to.starts[from.row_count()]);
         }
     }
+    if (scheme.has_atom_lists) {
+        by_atom_.unpack({&half(), &behind()});
+    }
+}
+
+template <class Real>
+std::size_t DomainLists<Real>::bytes() const {
+    std::size_t sum = by_atom_.bytes();
+    for (const std::span<const TileList> lists : {std::span<const TileList>(searched_), {pruned_}, {special_}}) {
+        for (const TileList& list : lists) {
+            sum += list.empty() ? 0 : list.bytes();
+        }
+    }
+    return sum;
 }
 
 template class DomainLists<float>;

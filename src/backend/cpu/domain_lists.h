@@ -3,8 +3,10 @@
 #include <array>
 #include <vector>
 
+#include "backend/cpu/atom_lists.h"
 #include "backend/cpu/encoding.h"
 #include "backend/cpu/halo.h"
+#include "backend/cpu/scheme.h"
 #include "backend/cpu/tile_list.h"
 
 namespace brisk::cpu {
@@ -19,6 +21,7 @@ struct SearchSite {
     const Encoding<Real>& encoding;
     const Coordinates<Real>* coordinates;
     int domain;
+    Scheme scheme;
 };
 
 /// The tiles in the rows of one domain's own clusters.
@@ -27,8 +30,12 @@ class DomainLists {
 public:
     /// Each pair once, without the special ones.
     const TileList& half() const { return pruned_[0]; }
-    /// The pairs that `half` and `special` have in the other atom's row. Only made for a halo with both sides.
+    /// The pairs that `half` and `special` have in the other atom's row; for a full Scheme, only those of `half`. Only
+    /// made for a halo with both sides.
     const TileList& behind() const { return pruned_[1]; }
+    /// Only made for a Scheme that has them.
+    const AtomLists<Real>& by_atom() const { return by_atom_; }
+    AtomLists<Real>& by_atom() { return by_atom_; }
     /// 1-2, 1-3 and 1-4 pairs.
     const std::array<TileList, 3>& special() const { return special_; }
 
@@ -50,7 +57,9 @@ public:
     /// atoms can approach before another image might be their nearest.
     double separate_special_pairs(const SearchSite<Real>& site, const SpecialPairs& pairs, const std::uint32_t* slots);
 
-    void prune(const ListKernels<Real>& kernels, const Geometry<Real>& geometry, double radius);
+    void prune(const ListKernels<Real>& kernels, const Geometry<Real>& geometry, double radius, const Scheme& scheme);
+
+    std::size_t bytes() const;
 
 private:
     struct Partner {
@@ -60,10 +69,12 @@ private:
 
     void search_side(const SearchSite<Real>& site, Halo::Side side, double radius);
     void list_candidates(std::size_t row, std::size_t count, Halo::Side side);
-    double separate_tile(const SearchSite<Real>& site, std::size_t row, Tile& tile, const Vec3d& heights);
+    double separate_tile(const SearchSite<Real>& site, std::size_t row, Tile& tile, const Vec3d& heights,
+                         Halo::Side side);
 
     std::array<TileList, 2> searched_, pruned_;  ///< By Halo::Side.
     std::array<TileList, 3> special_;
+    AtomLists<Real> by_atom_;
 
     // For each local cluster.
     Buffer<std::uint32_t> sources_;  ///< In Atoms::clusters.

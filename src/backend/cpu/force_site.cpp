@@ -61,7 +61,7 @@ const Real* ForceSite<Real>::type_pairs(int domain) {
     BatchRoom<Real>& room = domains[domain].room;
     Real* stream = room.stream(Stream::type_pair);
     const PairMix<Real> row{.first = static_cast<Real>(system.force_field.type_count), .second = 1};
-    kernels.tile.mix(room.batch(), types.at(domain), row, stream);
+    room.kernels().mix(room.batch(), types.at(domain), row, stream);
     return stream;
 }
 

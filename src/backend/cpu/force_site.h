@@ -19,21 +19,34 @@ class BatchRoom {
 public:
     /// Finds the pairs in range. Returns whether there are any.
     bool collect(const TileKernels<Real>& kernels, const Geometry<Real>& geometry, const TileList& list, Span rows,
-                 Real squared_cutoff) {
+                 Real squared_cutoff, bool acts_on_both) {
         const std::size_t tile_count = list.tile_count(rows);
         if (tile_count == 0) {
             return false;
         }
+        open(kernels, {geometry, rows, acts_on_both}, tile_count * tile_size);
         hits_.reset(tile_count + lookahead);
-        row_ends_.reset(rows.size());
-        squared_distances_.reset(stream_stride(tile_count * tile_size));
-        batch_ = {geometry, rows, hits_.data(), row_ends_.data(), 0, squared_distances_.data()};
+        batch_.hits = hits_.data();
         kernels.collect(batch_, list.rows(), squared_cutoff);
-        stride_ = stream_stride(batch_.pair_count);
-        streams_.reset(static_cast<std::size_t>(Stream::count) * stride_);
-        return batch_.pair_count > 0;
+        return make_streams();
     }
 
+    bool collect(const AtomKernels<Real>& kernels, const Geometry<Real>& geometry, const AtomLists<Real>& lists,
+                 Span slots, Real squared_cutoff, bool acts_on_both) {
+        open(kernels, {geometry, slots, acts_on_both}, lists.pair_count(slots));
+        const std::size_t stride = squared_distances_.size();
+        partners_.reset(stride);
+        separations_.reset(3 * stride);
+        batch_.partners = partners_.data();
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            batch_.separations[axis] = &separations_[axis * stride];
+        }
+        kernels.collect(batch_, lists.rows(), squared_cutoff);
+        return make_streams();
+    }
+
+    /// Those for the kind of list that the batch came from.
+    const BatchKernels<Real>& kernels() const { return *kernels_; }
     const Batch<Real>& batch() const { return batch_; }
     std::size_t count() const { return batch_.pair_count; }
 
@@ -42,10 +55,27 @@ public:
     OperandRoom<Real> operands;
 
 private:
+    void open(const BatchKernels<Real>& kernels, const Batch<Real>& batch, std::size_t most_pairs) {
+        row_ends_.reset(batch.rows.size());
+        squared_distances_.reset(stream_stride(most_pairs));
+        kernels_ = &kernels;
+        batch_ = batch;
+        batch_.row_ends = row_ends_.data();
+        batch_.squared_distances = squared_distances_.data();
+    }
+
+    bool make_streams() {
+        stride_ = stream_stride(batch_.pair_count);
+        streams_.reset(static_cast<std::size_t>(Stream::count) * stride_);
+        return batch_.pair_count > 0;
+    }
+
+    const BatchKernels<Real>* kernels_ = nullptr;
     Batch<Real> batch_{};
+    Buffer<Coordinate<Real>> partners_;
     Buffer<Hit> hits_;
     Buffer<std::uint32_t> row_ends_;
-    Buffer<Real> squared_distances_, streams_;
+    Buffer<Real> squared_distances_, separations_, streams_;
     std::size_t stride_ = 0;
 };
 
@@ -58,8 +88,9 @@ struct ForceSite {
     void label_atoms(int domain);
 
     /// Makes the pairs in range the domain's batch. Returns whether there are any.
-    bool collect(int domain, const TileList& list, Span rows, Real squared_cutoff) {
-        return domains[domain].room.collect(kernels.tile, neighbourhood.geometry(domain), list, rows, squared_cutoff);
+    bool collect(int domain, const TileList& list, Span rows, Real squared_cutoff, bool acts_on_both = true) {
+        return domains[domain].room.collect(kernels.tile, neighbourhood.geometry(domain), list, rows, squared_cutoff,
+                                            acts_on_both);
     }
 
     /// Fills the stream of rows of a PairColumn for the domain's batch.

@@ -119,6 +119,7 @@ void FusedForces<Real>::add(int domain, const TileList& list, Span rows) {
     kernel_->add_forces({.geometry = site_.neighbourhood.geometry(domain),
                          .rows = rows,
                          .list = list.rows(),
+                         .acts_on_both = !site_.neighbourhood.scheme().is_full,
                          .sums = site_.forces.sums(domain),
                          .van_der_waals_columns = van_der_waals_columns_.data(),
                          .by_type_pair = by_type_pair_.data(),

@@ -13,6 +13,7 @@ struct FusedJob {
     Geometry<Real> geometry;
     Span rows;
     TileRows list;
+    bool acts_on_both;
     Real* sums;
 
     const Real* van_der_waals_columns;  ///< Their first entries.

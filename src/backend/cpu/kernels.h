@@ -96,6 +96,8 @@ struct ListKernels {
     /// Copies the tiles that have a pair in range. `from` and `starts` begin at the first row; starts[0] is an input.
     void (*prune)(const Geometry<Real>& geometry, Span rows, TileRows from, Real squared_radius, std::size_t* starts,
                   Tile* tiles);
+    /// The same, but the copies hold only the pairs that are in range.
+    decltype(prune) prune_pairs;
 };
 
 // ---- All
@@ -105,6 +107,7 @@ struct Kernels {
     MotionKernels<Real> motion;
     ListKernels<Real> list;
     TileKernels<Real> tile;
+    AtomKernels<Real> atom;
     StreamKernels<Real> stream;
     FusedKernels<Real> fused;
     ManyBodyKernels<Real> many_body;

@@ -22,6 +22,7 @@ Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, con
     : kernels_(kernels),
       team_(team),
       system_(system),
+      scheme_(system.force_field.cutoff() > 0 ? plan.scheme : PairScheme{}),
       cutoff_(system.force_field.cutoff()),
       encoding_(cutoff_),
       atoms_(team, system, state),
@@ -148,7 +149,7 @@ bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves, bool is
 
 template <class Real>
 void Neighbourhood<Real>::search() {
-    const bool needs_full_lists = !system_.force_field.three_body_layers.empty();
+    const bool needs_full_lists = scheme_.is_full || !system_.force_field.three_body_layers.empty();
     grid_->sort(team_, atoms_);
     team_.for_each_domain([&](int domain) {
         halos_[domain].survey(*grid_, atoms_, domain, cutoff_ + schedule_.search_skin(), needs_full_lists);
@@ -174,8 +175,11 @@ template <class Real>
 void Neighbourhood<Real>::refresh(int domain) {
     fetch_ghosts(domain);
     if (std::exchange(domains_[domain].must_prune, false)) {
-        domains_[domain].lists.prune(kernels_.list, geometry(domain), cutoff_ + schedule_.pruning_skin());
+        domains_[domain].lists.prune(kernels_.list, geometry(domain), cutoff_ + schedule_.pruning_skin(), scheme_);
         remember_coordinates(domain, domains_[domain].at_pruning);
+    }
+    if (scheme_.has_atom_lists) {
+        domains_[domain].lists.by_atom().take_coordinates(domains_[domain].coordinates);
     }
 }
 
@@ -245,7 +249,7 @@ void Neighbourhood<Real>::make_lists(int domain) {
     Domain& own = domains_[domain];
     fetch_ghosts(domain);
     const SearchSite<Real> site{kernels_.list,          *grid_, atoms_, halos_[domain], encoding_,
-                                own.coordinates.data(), domain};
+                                own.coordinates.data(), domain, scheme_};
     own.lists.search(site, cutoff_ + schedule_.search_skin());
     if (slots_.size() > 0) {
         own.special_slack = own.lists.separate_special_pairs(site, system_.special_pairs, slots_.data());
@@ -295,6 +299,21 @@ std::vector<ListedPair> Neighbourhood<Real>::listed_pairs() const {
         }
     }
     return pairs;
+}
+
+template <class Real>
+PairWork Neighbourhood<Real>::pair_work() const {
+    std::size_t pairs = 0, bytes = 0;
+    for (const Domain& domain : domains_) {
+        const DomainLists<Real>& own = domain.lists;
+        std::size_t tiles = scheme_.has_atom_lists ? 0 : own.half().tiles.size() + own.behind().tiles.size();
+        for (const TileList& list : own.special()) {
+            tiles += list.tiles.size();
+        }
+        pairs += tiles * tile_size + own.by_atom().padded_pair_count(kernels_.atom.lanes);
+        bytes += own.bytes();
+    }
+    return {static_cast<double>(pairs), static_cast<double>(bytes)};
 }
 
 template class Neighbourhood<float>;

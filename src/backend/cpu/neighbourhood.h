@@ -20,6 +20,7 @@ public:
     const Atoms& atoms() const { return atoms_; }
     Atoms& atoms() { return atoms_; }
     std::span<const Halo> halos() const { return halos_; }
+    const Scheme& scheme() const { return scheme_; }
     const ListSchedule& schedule() const { return schedule_; }
     const Encoding<Real>& encoding() const { return encoding_; }
     /// The axis along which domains are stacked, that along which successive clusters run, and the third.
@@ -59,6 +60,7 @@ public:
     void refresh(int domain);
 
     std::vector<ListedPair> listed_pairs() const;
+    PairWork pair_work() const;
 
 private:
     /// An atom of a tilted box that is outside the brick.
@@ -90,6 +92,7 @@ private:
     const Kernels<Real>& kernels_;
     Team& team_;
     const System& system_;
+    Scheme scheme_;
     double cutoff_;
     Encoding<Real> encoding_;
 

@@ -29,36 +29,60 @@ void PairForces<Real>::add(int domain) {
     for (int kind = 0; kind < std::ssize(lists.special()); ++kind) {
         const TileList& list = lists.special()[kind];
         if (!list.empty() && std::ranges::any_of(layers_, [&](const Layer& layer) { return acts_on(layer, kind); })) {
-            list.for_each_batch(tiles_per_batch, [&](Span rows) { add_batch(domain, list, rows, kind); });
+            list.for_each_batch(tiles_per_batch, [&](Span rows) {
+                if (site_.collect(domain, list, rows, squared_cutoff_)) {
+                    add_batch(domain, kind);
+                }
+            });
         }
     }
     if (layers_.empty()) {
         return;
     }
-    const TileList& list = lists.half();
-    const bool is_fused = fused_.is_available() && !site_.wanted.needs_energy();
-    list.for_each_batch(is_fused ? 4 * tiles_per_batch : tiles_per_batch, [&](Span rows) {
-        if (is_fused) {
-            fused_.add(domain, list, rows);
+    const Scheme& scheme = site_.neighbourhood.scheme();
+    const bool is_fused = fused_.is_available() && !site_.wanted.needs_energy() && !scheme.has_atom_lists;
+    lists.half().for_each_batch(is_fused ? 4 * tiles_per_batch : tiles_per_batch, [&](Span rows) {
+        if (scheme.has_atom_lists) {
+            add_atom_rows(domain, rows);
         } else {
-            add_batch(domain, list, rows, std::nullopt);
+            add_tile_rows(domain, lists.half(), rows, is_fused);
+            if (scheme.is_full) {
+                add_tile_rows(domain, lists.behind(), rows, is_fused);
+            }
         }
         site_.forces.drain_up_to(domain, rows.end);
     });
 }
 
 template <class Real>
-void PairForces<Real>::add_batch(int domain, const TileList& list, Span rows, std::optional<int> special) {
-    if (!site_.collect(domain, list, rows, squared_cutoff_)) {
-        return;
+void PairForces<Real>::add_tile_rows(int domain, const TileList& list, Span rows, bool is_fused) {
+    if (is_fused) {
+        fused_.add(domain, list, rows);
+    } else if (site_.collect(domain, list, rows, squared_cutoff_, !site_.neighbourhood.scheme().is_full)) {
+        add_batch(domain, std::nullopt);
     }
+}
+
+template <class Real>
+void PairForces<Real>::add_atom_rows(int domain, Span clusters) {
+    const Neighbourhood<Real>& neighbourhood = site_.neighbourhood;
+    if (site_.domains[domain].room.collect(site_.kernels.atom, neighbourhood.geometry(domain),
+                                           neighbourhood.lists(domain).by_atom(),
+                                           {clusters.begin * cluster_size, clusters.end * cluster_size},
+                                           squared_cutoff_, !neighbourhood.scheme().is_full)) {
+        add_batch(domain, std::nullopt);
+    }
+}
+
+template <class Real>
+void PairForces<Real>::add_batch(int domain, std::optional<int> special) {
     BatchRoom<Real>& room = site_.domains[domain].room;
     if (needs_types_) {
         site_.type_pairs(domain);
     }
     if (needs_charges_) {
         const PairMix<Real> product{.product = static_cast<Real>(site_.system.force_field.coulomb_constant)};
-        site_.kernels.tile.mix(room.batch(), site_.charges.at(domain), product, room.stream(Stream::charges));
+        room.kernels().mix(room.batch(), site_.charges.at(domain), product, room.stream(Stream::charges));
     }
     TermSum<Real> sum(site_, domain, has_lone_term_);
     for (const Layer& layer : layers_) {

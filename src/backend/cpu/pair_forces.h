@@ -28,8 +28,11 @@ private:
         std::vector<Constant<Real>> special_scales;
     };
 
+    void add_tile_rows(int domain, const TileList& list, Span rows, bool is_fused);
+    void add_atom_rows(int domain, Span clusters);
+
     /// `special` counts in DomainLists::special, and is empty for ordinary pairs.
-    void add_batch(int domain, const TileList& list, Span rows, std::optional<int> special);
+    void add_batch(int domain, std::optional<int> special);
     bool acts_on(const Layer& layer, std::optional<int> special) const;
     void add_layer(const Layer& layer, std::optional<int> special, BatchRoom<Real>& room, TermSum<Real>& sum) const;
 

@@ -16,14 +16,29 @@ struct Hit {
     std::uint32_t row, cluster, pairs;
 };
 
+/// Slot s has the neighbours from starts[s] up to starts[s + 1]. Those of a stream's padding further on can be read.
+template <class Real>
+struct AtomRows {
+    const std::size_t* starts;
+    const std::uint32_t* neighbours;
+    const Quad<Coordinate<Real>>* points;  ///< For each local slot, its coordinates and its number.
+};
+
+/// Rows are clusters with their tiles, or slots with their neighbours.
 template <class Real>
 struct Batch {
     Geometry<Real> geometry;
     Span rows;
-    Hit* hits;
-    std::uint32_t* row_ends;  ///< In hits.
-    std::size_t pair_count;
+    bool acts_on_both;        ///< If not, the pairs come from a full list, and act only on the rows' atoms.
+    std::uint32_t* row_ends;  ///< In hits, or without those in pairs.
     Real* squared_distances;
+    std::size_t pair_count;
+
+    Hit* hits;  ///< Of tiles.
+
+    // Streams of the neighbours of slots.
+    Coordinate<Real>* partners;
+    Real* separations[3];
 };
 
 /// A stream, or one value for all pairs that is repeated `stream_padding` times.
@@ -48,24 +63,35 @@ struct PairMix {
     Real product = 0, first = 0, second = 0;
 };
 
-/// Kernels add to `sums`, in which each component of each cluster is `sum_width` wide. That spares them all shuffles
-/// for j-atoms.
+/// Between a batch's streams and its atoms. Kernels add to `sums`, in which each component of each cluster is
+/// `sum_width` wide. That spares tiles all shuffles for j-atoms.
 template <class Real>
-struct TileKernels {
-    std::size_t sum_width;
-
-    void (*collect)(Batch<Real>& batch, TileRows list, Real squared_cutoff);
+struct BatchKernels {
     void (*mix)(const Batch<Real>& batch, const Quad<Real>* atom_values, PairMix<Real> mix, Real* stream);
-    /// Numbers each pair by its hit and its bit in that hit. It may write a tile's worth past the last one.
-    void (*number_pairs)(const Batch<Real>& batch, std::uint32_t* numbers);
 
     /// Forces come out in units of coordinates. `virial` may be null.
     void (*spread_forces)(const Batch<Real>& batch, const Real* forces_over_r, Real* sums, Tensor* virial);
     void (*spread_virials)(const Batch<Real>& batch, const Real* forces_over_r, Real* sums);
     void (*spread_scalars)(const Batch<Real>& batch, const Real* for_i, const Real* for_j, Real* sums);
+};
+
+template <class Real>
+struct TileKernels : BatchKernels<Real> {
+    std::size_t sum_width;
+
+    void (*collect)(Batch<Real>& batch, TileRows list, Real squared_cutoff);
+    /// Numbers each pair by its hit and its bit in that hit. It may write a tile's worth past the last one.
+    void (*number_pairs)(const Batch<Real>& batch, std::uint32_t* numbers);
 
     /// Narrows `count` sums, scales them and leaves zeros behind.
     void (*drain)(Real* sums, std::size_t count, Real scale, Quad<Real>* totals);
+};
+
+template <class Real>
+struct AtomKernels : BatchKernels<Real> {
+    std::size_t lanes;  ///< The neighbours that are measured at a time.
+
+    void (*collect)(Batch<Real>& batch, AtomRows<Real> lists, Real squared_cutoff);
 };
 
 template <class Real>

@@ -72,6 +72,7 @@ public:
     }
 
     std::vector<ListedPair> listed_pairs() const override { return neighbourhood_->listed_pairs(); }
+    PairWork pair_work() const override { return neighbourhood_->pair_work(); }
 
     BackendStatistics statistics() const override {
         return {.stages = {{"Forces", seconds_.forces},

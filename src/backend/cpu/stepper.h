@@ -17,6 +17,7 @@ public:
     virtual void advance(std::int64_t steps, Fields wanted) = 0;
     virtual Frame snapshot(Fields wanted) = 0;
     virtual std::vector<ListedPair> listed_pairs() const = 0;
+    virtual PairWork pair_work() const = 0;
     virtual BackendStatistics statistics() const = 0;
 };
 

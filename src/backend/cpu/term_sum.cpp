@@ -9,6 +9,7 @@ TermSum<Real>::TermSum(ForceSite<Real>& site, int domain, bool lone_term)
       room_(site.domains[domain].room),
       totals_(site.domains[domain].totals),
       lone_term_(lone_term),
+      share_(room_.batch().acts_on_both ? 1 : 0.5),
       force_(site.zero.operand()),
       energy_(site.zero.operand()) {}
 
@@ -38,7 +39,7 @@ void TermSum<Real>::add(Operand<Real> squared_cutoff, Operand<Real> weight, doub
     }
     if (site_.wanted.needs_energy()) {
         (part == &SplitEnergy::coulomb ? totals_.coulomb : totals_.van_der_waals) +=
-            accumulate(Stream::term_energy, energy_, Stream::total_energy);
+            share_ * accumulate(Stream::term_energy, energy_, Stream::total_energy);
     }
     if (!totals_.group_pairs.empty()) {
         Operand<Real> alone = site_.zero.operand();
@@ -51,18 +52,19 @@ template <class Real>
 void TermSum<Real>::add_to_groups(const Real* energies, double SplitEnergy::*part) {
     Real* places = room_.stream(Stream::of_j);
     const PairMix<Real> place{.first = static_cast<Real>(site_.system.energy_group_count), .second = 1};
-    site_.kernels.tile.mix(room_.batch(), site_.energy_groups.at(domain_), place, places);
+    room_.kernels().mix(room_.batch(), site_.energy_groups.at(domain_), place, places);
     for (std::size_t pair = 0; pair < room_.count(); ++pair) {
-        totals_.group_pairs[static_cast<int>(places[pair])].*part += energies[pair];
+        totals_.group_pairs[static_cast<int>(places[pair])].*part += share_ * energies[pair];
     }
 }
 
 template <class Real>
 void TermSum<Real>::spread() const {
-    const TileKernels<Real>& kernels = site_.kernels.tile;
+    const BatchKernels<Real>& kernels = room_.kernels();
     const Batch<Real>& batch = room_.batch();
-    kernels.spread_forces(batch, force_.values, site_.forces.sums(domain_),
-                          site_.wanted.totals ? &totals_.virial : nullptr);
+    Tensor virial;
+    kernels.spread_forces(batch, force_.values, site_.forces.sums(domain_), site_.wanted.totals ? &virial : nullptr);
+    totals_.virial += share_ * virial;
     if (site_.wanted.atom_energies) {
         kernels.spread_scalars(batch, energy_.values, energy_.values, site_.atom_energies.sums(domain_));
     }

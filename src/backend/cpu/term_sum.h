@@ -30,6 +30,7 @@ private:
     BatchRoom<Real>& room_;
     Totals& totals_;
     bool lone_term_;
+    double share_;  ///< Of a pair's energy and virial; a full list has each pair twice.
     Operand<Real> force_, energy_;
 };
 

@@ -32,6 +32,7 @@ struct TileList {
     void end_row(std::size_t row) { starts[row + 1] = tiles.size(); }
 
     bool empty() const { return tiles.size() == 0; }
+    std::size_t bytes() const { return starts.bytes() + tiles.bytes(); }
     std::size_t row_count() const { return starts.size() - 1; }
     std::size_t tile_count(Span rows) const { return starts[rows.end] - starts[rows.begin]; }
     TileRows rows() const { return {starts.data(), tiles.data()}; }

@@ -12,10 +12,11 @@ constexpr Fields motion_fields{.positions = true, .velocities = true, .forces = 
 class Driver {
 public:
     Driver(const Sample& sample, Precision precision, int threads = 1, int instruction_set = 0,
-           double time_step = 0.005)
+           double time_step = 0.005, const PairScheme& scheme = {})
         : system_(sample.system), precision_(precision), backend_(make_cpu_backend(threads, instruction_set)) {
-        backend_->load(system_, sample.state, plan_step(system_, sample.state, constant_energy(0, time_step)),
-                       precision);
+        StepPlan plan = plan_step(system_, sample.state, constant_energy(0, time_step));
+        plan.scheme = scheme;
+        backend_->load(system_, sample.state, plan, precision);
         backend_->evaluate({});
     }
 

@@ -26,17 +26,19 @@ protected:
     }
 };
 
-/// A fluid of chains with its own Lennard-Jones parameters and cut-off for each pair of types.
-Sample lennard_jones_mixture(int type_count) {
+/// A fluid of chains with its own Lennard-Jones parameters for each pair of types, and its own cut-off too unless a
+/// range is given.
+Sample lennard_jones_mixture(int type_count, const PairModifier& modifier = PotentialShift{},
+                             const std::optional<Range>& range = std::nullopt) {
     Sample sample = warm_fluid({3, 4, 3});
     diversify(sample, type_count, 2);
     link_chains(sample, 4);
-    PairLayerBuilder builder(type_count, LennardJones{}, PotentialShift{});
+    PairLayerBuilder builder(type_count, LennardJones{}, modifier);
     Random random(3);
     for (int i = 0; i < type_count; ++i) {
         for (int j = i; j < type_count; ++j) {
             const auto parameters = LennardJones::prepare(random.between(0.5, 1.5), random.between(0.8, 1));
-            builder.set(i, j, flatten(parameters), {i + j == 3 ? 0 : random.between(2, 2.5)});
+            builder.set(i, j, flatten(parameters), range.value_or(Range{i + j == 3 ? 0 : random.between(2, 2.5)}));
         }
     }
     sample.system.force_field.pair_layers = {std::move(builder).finish()};
@@ -104,6 +106,35 @@ TEST_P(EachInstructionSet, LennardJonesWithEachCoulombForm) {
             check(sample);
         }
     }
+}
+
+TEST_P(EachInstructionSet, OneCutOffWithEachSwitch) {
+    const Range range{2.4, 1.9};
+    const PairLayer coulomb = uniform_layer(ReactionField{}, flatten(ReactionField::prepare(0, {2.1})), {2.1});
+    for (const PairModifier modifier :
+         std::array<PairModifier, 3>{PotentialShift{}, ForceSwitch{}, PotentialSwitch{}}) {
+        for (const int type_count : {1, 23}) {
+            SCOPED_TRACE(testing::Message() << type_count << " types, modifier " << modifier.index());
+            Sample sample = lennard_jones_mixture(type_count, modifier, range);
+            check(sample);
+            sample.system.force_field.pair_layers.push_back(coulomb);
+            check(sample);
+            sample.system.force_field.pair_layers.pop_back();
+            sample.system.charges.clear();
+            check(sample);
+        }
+    }
+}
+
+TEST_P(EachInstructionSet, VirialOfAVeryClosePairIsFinite) {
+    constexpr double distance = 0.015625;
+    const Sample sample = make_sample(cubic_box(8), {{1, 1, 1}, {1 + distance, 1, 1}});
+    const auto [instruction_set, precision] = GetParam();
+    Driver driver(sample, precision, 1, instruction_set, 0);
+    const Frame frame = driver.advance(1, every_field);
+    const double expected = 48 / std::pow(distance, 12);
+    EXPECT_NEAR(frame.totals.virial.xx, expected, 1e-5 * expected);
+    EXPECT_NEAR(frame.atom_virials[0].xx, expected / 2, 1e-5 * expected);
 }
 
 TEST_P(EachInstructionSet, ListsLastThroughAHotRun) {

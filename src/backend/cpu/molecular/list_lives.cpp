@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/cpu/scheme.h"
 #include "plan/list_buffer.h"
 
 namespace brisk::cpu {
 namespace {
 
 /// A list of clusters only lacks a pair that is just outside its radius if no other pair of the tile is closer.
-constexpr double exposed_share = 0.2;
+constexpr double exposed_share_of_tiles = 0.2;
 constexpr double searched_share_of_tolerance = 0.25;
 
 /// How much further than its atoms a pair of clusters reaches, in cut-offs.
@@ -41,13 +42,14 @@ std::optional<FixedLives> choose_list_lives(const System& system, const State& s
     for (const PairLayer& layer : system.force_field.pair_layers) {
         shortest_cutoff = std::min(shortest_cutoff, std::ranges::max(layer.cutoff.values));
     }
+    const double exposed_share = Scheme(plan.scheme).has_atom_lists ? 1 : exposed_share_of_tiles;
     std::vector<std::pair<int, double>> pruned;
     for (const int steps : pruned_lives) {
         pruned.emplace_back(steps, buffer.skin(steps, exposed_share, 1 - searched_share_of_tolerance));
     }
     std::optional<FixedLives> best;
     for (const int steps : searched_lives) {
-        const double skin = buffer.skin(steps, exposed_share, searched_share_of_tolerance);
+        const double skin = buffer.skin(steps, exposed_share_of_tiles, searched_share_of_tolerance);
         if (skin > SkinTuner::thickest_skin * shortest_cutoff) {
             break;
         }

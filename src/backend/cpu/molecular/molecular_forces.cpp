@@ -184,6 +184,17 @@ std::vector<ListedPair> MolecularForces<Real>::listed_pairs() const {
     return pairs;
 }
 
+template <class Real>
+PairWork MolecularForces<Real>::pair_work() const {
+    PairWork sum;
+    for (const PartForces<Real>& part : parts_) {
+        const PairWork work = part.pair_work();
+        sum.pairs_computed += work.pairs_computed;
+        sum.list_bytes += work.list_bytes;
+    }
+    return sum;
+}
+
 template class MolecularForces<float>;
 template class MolecularForces<double>;
 

@@ -52,6 +52,7 @@ public:
     Frame energies(Fields wanted) const;
 
     std::vector<ListedPair> listed_pairs() const;
+    PairWork pair_work() const;
     std::int64_t searches() const { return parts_.empty() ? 0 : parts_.front().schedule().searches(); }
     double skin() const { return parts_.empty() ? 0 : parts_.front().schedule().search_skin(); }
 

@@ -85,6 +85,7 @@ public:
     }
 
     std::vector<ListedPair> listed_pairs() const override { return forces_->listed_pairs(); }
+    PairWork pair_work() const override { return forces_->pair_work(); }
 
     BackendStatistics statistics() const override {
         return {

@@ -42,6 +42,7 @@ public:
     std::int32_t density_past_table() const;
 
     std::vector<ListedPair> listed_pairs() const;
+    PairWork pair_work() const { return neighbourhood_.pair_work(); }
 
 private:
     /// An atom that the search took to another image.

@@ -51,6 +51,7 @@ public:
     /// Without the step and the program's variables.
     virtual Frame snapshot(Fields wanted) = 0;
     virtual std::vector<ListedPair> listed_pairs() const = 0;
+    virtual PairWork pair_work() const = 0;
     virtual BackendStatistics statistics() const = 0;
     virtual void reset_times() = 0;
     /// Starts or stops counting time, which all goes to the update unless the store has spent it otherwise.

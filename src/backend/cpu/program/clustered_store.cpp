@@ -112,6 +112,7 @@ public:
 
     Frame snapshot(Fields wanted) override { return take_snapshot(team_, forces_.site(), wanted); }
     std::vector<ListedPair> listed_pairs() const override { return neighbourhood_.listed_pairs(); }
+    PairWork pair_work() const override { return neighbourhood_.pair_work(); }
 
     BackendStatistics statistics() const override {
         return {.stages = {{"Forces", seconds_.forces},

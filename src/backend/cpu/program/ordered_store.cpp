@@ -113,6 +113,7 @@ public:
     }
 
     std::vector<ListedPair> listed_pairs() const override { return forces_.listed_pairs(); }
+    PairWork pair_work() const override { return forces_.pair_work(); }
     BackendStatistics statistics() const override { return {times_.stages(), forces_.searches(), forces_.skin()}; }
     void reset_times() override { times_ = {}; }
 

@@ -74,6 +74,7 @@ public:
     }
 
     std::vector<ListedPair> listed_pairs() const override { return store_->listed_pairs(); }
+    PairWork pair_work() const override { return store_->pair_work(); }
     BackendStatistics statistics() const override { return store_->statistics(); }
 
 private:

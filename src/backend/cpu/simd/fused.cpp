@@ -162,7 +162,7 @@ void add_row(const FusedJob<Real>& job, std::size_t index, const Terms&... terms
     constexpr FusedShape shape = shape_of<Terms...>();
     constexpr bool has_even_powers = shape.coulomb_form == FusedShape::none && shape.modifier == FusedShape::none;
     const RowAtoms<Real> row(job.geometry, index);
-    RowSums<Real, 3> sums(job.sums);
+    RowSums<Real, 3> sums(job.sums, job.acts_on_both);
     const auto measure = [&](const Tile* tile) {
         row.prefetch(tile[lookahead].cluster);
         sums.prefetch(tile[lookahead].cluster);

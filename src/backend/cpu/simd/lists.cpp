@@ -62,7 +62,7 @@ BRISK_KERNEL std::size_t find_near_boxes(const ClusterBoxes& shared_boxes, Link*
     return end - found;
 }
 
-template <class Real>
+template <class Real, bool DropsPairs>
 BRISK_KERNEL void prune(const Geometry<Real>& geometry, Span rows, TileRows from, Real squared_radius,
                         std::size_t* starts, Tile* tiles) {
     const auto limit = TilePack<Real>::broadcast(squared_radius);
@@ -71,8 +71,10 @@ BRISK_KERNEL void prune(const Geometry<Real>& geometry, Span rows, TileRows from
         const RowAtoms<Real> row(geometry, rows.begin + index);
         for (const Tile *next = from.begin(index), *end = from.end(index); next != end; ++next) {
             const Tile tile = *next;
-            *kept = tile;
-            kept += ((row.squared_distance(row.separation(tile.cluster)) < limit).bits() & tile.pairs) != 0;
+            const std::uint32_t pairs =
+                (row.squared_distance(row.separation(tile.cluster)) < limit).bits() & tile.pairs;
+            *kept = DropsPairs ? Tile{tile.cluster, pairs} : tile;
+            kept += pairs != 0;
         }
         starts[index + 1] = kept - tiles;
     }
@@ -82,7 +84,7 @@ BRISK_KERNEL void prune(const Geometry<Real>& geometry, Span rows, TileRows from
 
 template <class Real>
 ListKernels<Real> list_kernels() {
-    return {find_near_boxes, prune<Real>};
+    return {find_near_boxes, prune<Real, false>, prune<Real, true>};
 }
 
 template ListKernels<float> list_kernels();

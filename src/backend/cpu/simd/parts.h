@@ -14,6 +14,9 @@ template <class Real>
 TileKernels<Real> tile_kernels();
 
 template <class Real>
+AtomKernels<Real> atom_kernels();
+
+template <class Real>
 StreamKernels<Real> stream_kernels();
 
 template <class Real>

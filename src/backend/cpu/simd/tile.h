@@ -85,6 +85,17 @@ HWY_INLINE Pack<double, N> difference(const Pack<double, N>& a, const Pack<doubl
     return a - b;
 }
 
+/// In true units, since in those of coordinates it would overflow long before the force does.
+template <class P>
+HWY_INLINE Symmetric<P> pair_virial(const P& force_over_r, const Vec3<P>& separation, const P& squared_unit) {
+    return outer(separation, (squared_unit * force_over_r) * separation);
+}
+
+template <class Real>
+HWY_INLINE void pad_stream(Real* end, Real value) {
+    Pack<Real, stream_padding>::broadcast(value).store(end);
+}
+
 /// The i-cluster of a row, held in registers.
 template <class Real>
 class RowAtoms {
@@ -108,9 +119,8 @@ public:
         return P::is_single() ? squared_unit_ * squared_length(separation) : squared_length(separation);
     }
 
-    /// In true units, since in those of coordinates it would overflow long before the force does.
     HWY_INLINE Symmetric<P> virial(const P& force_over_r, const Vec3<P>& separation) const {
-        return outer(separation, (squared_unit_ * force_over_r) * separation);
+        return pair_virial(force_over_r, separation, squared_unit_);
     }
 
 private:
@@ -125,18 +135,25 @@ class RowSums {
 public:
     using P = TilePack<Real>;
 
-    explicit RowSums(Real* sums) : sums_(sums) {}
+    RowSums(Real* sums, bool acts_on_both) : sums_(sums), acts_on_both_(acts_on_both) {}
 
     void add(std::size_t cluster, int component, const P& for_i, const P& for_j) {
         row_[component] += for_i;
-        add_to_j(for_j, at(cluster, component));
+        if (acts_on_both_) [[likely]] {
+            add_to_j(for_j, at(cluster, component));
+        }
     }
 
     void add_forces(std::size_t cluster, const P& force_over_r, const Vec3<P>& separation) {
         const Vec3<P> force = force_over_r * separation;
-        add(cluster, 0, force.x, -force.x);
-        add(cluster, 1, force.y, -force.y);
-        add(cluster, 2, force.z, -force.z);
+        row_[0] += force.x;
+        row_[1] += force.y;
+        row_[2] += force.z;
+        if (acts_on_both_) [[likely]] {
+            add_to_j(-force.x, at(cluster, 0));
+            add_to_j(-force.y, at(cluster, 1));
+            add_to_j(-force.z, at(cluster, 2));
+        }
     }
 
     void prefetch(std::size_t cluster) const {
@@ -159,6 +176,7 @@ private:
     }
 
     Real* sums_;
+    bool acts_on_both_;
     P row_[Count]{};
 };
 

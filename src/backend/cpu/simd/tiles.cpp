@@ -6,11 +6,6 @@ namespace brisk::cpu::BRISK_ISA {
 namespace {
 
 template <class Real>
-void pad_stream(Real* end, Real value) {
-    Pack<Real, stream_padding>::broadcast(value).store(end);
-}
-
-template <class Real>
 BRISK_KERNEL void collect(Batch<Real>& batch, TileRows list, Real squared_cutoff) {
     const auto limit = TilePack<Real>::broadcast(squared_cutoff);
     Hit* hit = batch.hits;
@@ -69,7 +64,7 @@ void for_each_hit(const Batch<Real>& batch, Real* sums, const Add& add) {
             continue;
         }
         const RowAtoms<Real> row(batch.geometry, index);
-        RowSums<Real, Count> row_sums(sums);
+        RowSums<Real, Count> row_sums(sums, batch.acts_on_both);
         for (; next != end; ++next) {
             const Hit hit = *next;
             row_sums.prefetch(next[lookahead].cluster);
@@ -149,8 +144,11 @@ BRISK_KERNEL void drain(Real* sums, std::size_t count, Real scale, Quad<Real>* t
 
 template <class Real>
 TileKernels<Real> tile_kernels() {
-    return {sum_width<Real>,      collect<Real>,        mix<Real>,  number_pairs<Real>, spread_forces<Real>,
-            spread_virials<Real>, spread_scalars<Real>, drain<Real>};
+    return {{mix<Real>, spread_forces<Real>, spread_virials<Real>, spread_scalars<Real>},
+            sum_width<Real>,
+            collect<Real>,
+            number_pairs<Real>,
+            drain<Real>};
 }
 
 template TileKernels<float> tile_kernels();

@@ -72,7 +72,7 @@ HWY_INLINE Columns<P> load_rows(const Row& row) {
             return load_blocks(P::tag,
                                [&](std::size_t block) { return row(k * P::width + block * lanes + lane) + column; });
         };
-        if constexpr (P::is_single()) {
+        if constexpr (lanes == 4) {
             c.x.part[k] = rows(0, 0), c.y.part[k] = rows(1, 0), c.z.part[k] = rows(2, 0), c.w.part[k] = rows(3, 0);
             transpose_blocks(P::tag, c.x.part[k], c.y.part[k], c.z.part[k], c.w.part[k]);
         } else {
