@@ -8,7 +8,7 @@ template <class Real>
 Forces<Real>::Forces(const Kernels<Real>& kernels, Team& team, const System& system,
                      const Neighbourhood<Real>& neighbourhood, const StepPlan& plan)
     : team_(team), site_(kernels, system, neighbourhood), pair_forces_(site_) {
-    if (plan.program && plan.program->reads_totals()) {
+    if (plan.protocol.barostat.kind != Barostat::Kind::none || (plan.program && plan.program->reads_totals())) {
         moments_.emplace(neighbourhood);
     }
     for (const EmbeddingLayer& layer : system.force_field.embedding_layers) {

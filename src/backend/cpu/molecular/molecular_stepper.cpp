@@ -104,8 +104,9 @@ private:
 
     /// Nothing is `wanted` of a step that is not the last of its batch.
     void compute_forces(const std::optional<Fields>& wanted) {
-        const Fields for_barostat{.totals = couplings_.due_at(state_.step).barostat};
-        forces_->compute(state_.positions, state_.step, wanted.value_or(Fields{}) | for_barostat);
+        const Fields fields = wanted.value_or(Fields{});
+        const bool only_virial = couplings_.due_at(state_.step).barostat && !fields.totals;
+        forces_->compute(state_.positions, state_.step, fields | Fields{.totals = only_virial}, only_virial);
         if (wanted) {
             forces_->require_finite(state_.step);
         }

@@ -5,10 +5,10 @@ namespace {
 
 template <class Real>
 Kernels<Real> kernels() {
-    return {motion_kernels<Real>(), list_kernels<Real>(),   tile_kernels<Real>(), atom_kernels<Real>(),
-            stream_kernels<Real>(), fused_kernels<Real>(),  many_body_kernels<Real>(),
-            mesh_kernels<Real>(),   listed_kernels<Real>(), update_kernels<Real>(),
-            lane_kernel()};
+    return {motion_kernels<Real>(),    list_kernels<Real>(),   tile_kernels<Real>(),
+            atom_kernels<Real>(),      stream_kernels<Real>(), fused_kernels<Real>(),
+            many_body_kernels<Real>(), mesh_kernels<Real>(),   listed_kernels<Real>(),
+            update_kernels<Real>(),    lane_kernel()};
 }
 
 }  // namespace
