@@ -1,6 +1,7 @@
 #include "backend/cpu/forces.h"
 
 #include "plan/program/program_plan.h"
+#include "plan/step_traits.h"
 
 namespace brisk::cpu {
 
@@ -8,7 +9,7 @@ template <class Real>
 Forces<Real>::Forces(const Kernels<Real>& kernels, Team& team, const System& system,
                      const Neighbourhood<Real>& neighbourhood, const StepPlan& plan)
     : team_(team), site_(kernels, system, neighbourhood), pair_forces_(site_) {
-    if (plan.protocol.barostat.kind != Barostat::Kind::none || (plan.program && plan.program->reads_totals())) {
+    if (changes_box(plan) || (plan.program && plan.program->reads_totals())) {
         moments_.emplace(neighbourhood);
     }
     for (const EmbeddingLayer& layer : system.force_field.embedding_layers) {
@@ -33,6 +34,8 @@ void Forces<Real>::for_each_output(const Visit& visit) {
 
 template <class Real>
 void Forces<Real>::compute(Fields wanted, bool wants_virial, const std::function<void(int)>& prepare) {
+    // Full lists leave no forces on images to take the moments of.
+    wanted.totals |= wants_virial && site_.neighbourhood.scheme().is_full;
     site_.wanted = wanted;
     takes_moments_ = wants_virial && !wanted.totals;
     const auto start = [&](int domain) {

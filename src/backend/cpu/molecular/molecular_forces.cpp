@@ -5,6 +5,7 @@
 
 #include "backend/cpu/molecular/list_lives.h"
 #include "plan/site_placement.h"
+#include "plan/step_traits.h"
 
 namespace brisk::cpu {
 namespace {
@@ -33,8 +34,7 @@ MolecularForces<Real>::MolecularForces(const Kernels<Real>& kernels, Team& team,
       shares_(share_sites(team, system)),
       flexible_(kernels.listed, team, system, false),
       rigid_(kernels.listed, team, system, true),
-      // Constraints do not take up all of a force on an atom that is frozen along some axes only.
-      always_needs_rigid_(plan.program || std::ranges::count(plan.protocol.frozen, plan.protocol.frozen[0]) < 3),
+      always_needs_rigid_(needs_rigid_terms(plan)),
       forces_(system.atom_count() + 1),
       domains_(team.size()) {
     const std::optional<FixedLives> lives = choose_list_lives(system, state, plan);
