@@ -35,12 +35,15 @@ Vec3d Box::nearest_image(const Vec3d& separation) const {
 }
 
 Vec3d Box::shortest_image(const Vec3d& separation) const {
+    // No other image can beat one that is under half of the least diagonal element.
+    const double least = std::min({lengths.x, lengths.y, lengths.z});
+    if (4 * squared_length(separation) < least * least) {
+        return separation;
+    }
     const Vec3d nearest = nearest_image(separation);
     if (!is_tilted()) {
         return nearest;
     }
-    // No other image can beat one that is under half of the least diagonal element.
-    const double least = std::min({lengths.x, lengths.y, lengths.z});
     Vec3d shortest = nearest;
     for (int index = 0; index < 27 && 4 * squared_length(shortest) > least * least; ++index) {
         const Vec3i image{(index % 3 - 1) * periodic[0], (index / 3 % 3 - 1) * periodic[1],
