@@ -13,6 +13,27 @@ int take_type(Words& words, int count, std::string_view what) {
     return static_cast<int>(words.integer(what, 1, count)) - 1;
 }
 
+int take_type(Words& words, const World& world) {
+    const std::optional<int> labelled = world.labels.accept(words);
+    return labelled ? *labelled : take_type(words, world.type_count());
+}
+
+int take_type(Words& words, const BondedTerms& terms) {
+    const std::optional<int> labelled = terms.labels.accept(words);
+    return labelled ? *labelled : take_type(words, terms.type_count, fmt::format("the {} type", terms.name));
+}
+
+TypeRange take_types(Words& words, const World& world) {
+    const std::optional<int> labelled = world.labels.accept(words);
+    return labelled ? TypeRange{*labelled, *labelled} : take_types(words, world.type_count());
+}
+
+TypeRange take_types(Words& words, const BondedTerms& terms) {
+    const std::optional<int> labelled = terms.labels.accept(words);
+    return labelled ? TypeRange{*labelled, *labelled}
+                    : take_types(words, terms.type_count, fmt::format("the {} type", terms.name));
+}
+
 std::optional<IntegerRange> parse_range(std::string_view text, std::int64_t least, std::int64_t most) {
     const std::size_t star = text.find('*');
     const auto first = star == 0 ? least : parse_integer(text.substr(0, star));

@@ -94,7 +94,7 @@ void create_box(Job& job, Words& words) {
 void mass(Job& job, Words& words) {
     World& world = job.world;
     world.require_box();
-    const TypeRange types = take_types(words, world.type_count());
+    const TypeRange types = take_types(words, world);
     std::fill(world.masses.begin() + types.first, world.masses.begin() + types.last + 1, words.positive("the mass"));
 }
 

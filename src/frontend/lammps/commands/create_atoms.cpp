@@ -49,7 +49,7 @@ void take_keyword(Job& job, Words& words, Request& request) {
     }
     if (keyword == "basis") {
         const std::int64_t site = words.integer("the basis atom", 1, std::ssize(request.basis_types));
-        request.basis_types[site - 1] = take_type(words, world.type_count());
+        request.basis_types[site - 1] = take_type(words, world);
     } else if (keyword == "ratio") {
         request.kept_share = take_fraction(words);
         request.seed = take_seed(words, Marsaglia::largest_seed);
@@ -81,7 +81,7 @@ Request take_request(Job& job, Words& words) {
     if (words.peek() == "0") {
         words.fail_at(words.position(), "the type 0 is for the keyword mol, which is not supported");
     }
-    request.type = take_type(words, world.type_count());
+    request.type = take_type(words, world);
     request.basis_types.assign(world.lattice.basis.size(), request.type);
     request.style = words.choice("style", {"box", "region", "single", "random"});
     if (request.style == "single") {

@@ -21,7 +21,7 @@ Selection take_selection(Job& job, Words& words) {
         return style == "group" ? take_group_members(job, words) : take_region_members(job, words);
     }
     if (style == "type") {
-        const TypeRange types = take_types(words, job.world.type_count());
+        const TypeRange types = take_types(words, job.world);
         return select_atoms(atoms, [&](std::size_t atom) {
             return atoms.types[atom] >= types.first && atoms.types[atom] <= types.last;
         });
@@ -99,7 +99,7 @@ struct Setter {
     }
 
     std::size_t random_type() {
-        const int new_type = take_type(words, job.world.type_count());
+        const int new_type = take_type(words, job.world);
         const Selection changed = take_random_atoms();
         for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
             atoms.types[atom] = changed[atom] ? new_type : atoms.types[atom];
@@ -124,7 +124,7 @@ struct Setter {
 
     std::size_t term_type() {
         BondedTerms& terms = *std::ranges::find(job.world.topology.kinds, keyword, &BondedTerms::name);
-        const int new_type = take_type(words, terms.type_count, "the type");
+        const int new_type = take_type(words, terms);
         const AtomIndex index(atoms.ids);
         std::size_t count = 0;
         for (std::size_t term = 0; term < terms.size(); ++term) {

@@ -9,8 +9,8 @@ namespace {
 void pair_coeff(Job& job, Words& words) {
     World& world = job.world;
     world.require_box();
-    TypeRange rows = take_types(words, world.type_count());
-    TypeRange columns = take_types(words, world.type_count());
+    TypeRange rows = take_types(words, world);
+    TypeRange columns = take_types(words, world);
     if (rows.first > columns.last) {
         std::swap(rows, columns);
     }

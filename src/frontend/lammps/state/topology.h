@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/lammps/state/type_labels.h"
+
 namespace brisk::lammps {
 
 /// What bond_coeff or its kin have given for one type.
@@ -24,6 +26,7 @@ struct BondedTerms {
     std::size_t arity;
 
     int type_count = 0;
+    TypeLabels labels;
     std::vector<std::int32_t> types;     ///< From zero.
     std::vector<std::int64_t> atom_ids;  ///< `arity` for each term.
 
@@ -48,12 +51,21 @@ struct SpecialWeights {
     bool only_in_dihedrals = false;  ///< A 1-4 pair is special only if a dihedral spans it.
 };
 
+/// Pairs of atoms whose pair interaction a script has turned off.
+struct Exclusion {
+    enum class Kind { types, groups, within_molecules, between_molecules };
+
+    Kind kind;
+    std::uint32_t first, second;  ///< Two types or groups, or one group twice.
+};
+
 struct Topology {
     std::array<BondedTerms, 4> kinds{
         {{"bond", "Bond", 2}, {"angle", "Angle", 3}, {"dihedral", "Dihedral", 4}, {"improper", "Improper", 4}}};
     BondedTerms cross_terms{"crossterm", "CMAP", 5};
     std::vector<double> torsion_maps;  ///< The grids that cross terms refer to; empty without fix cmap.
     SpecialWeights special;
+    std::vector<Exclusion> exclusions;
 
     const BondedTerms& bonds() const { return kinds[0]; }
     const BondedTerms& angles() const { return kinds[1]; }

@@ -6,6 +6,7 @@
 #include "frontend/lammps/state/atoms.h"
 #include "frontend/lammps/state/domain.h"
 #include "frontend/lammps/state/lattice.h"
+#include "frontend/lammps/state/molecule.h"
 #include "frontend/lammps/state/named.h"
 #include "frontend/lammps/state/region.h"
 #include "frontend/lammps/state/topology.h"
@@ -40,7 +41,11 @@ struct World {
     Named<Groups> groups{"group"};
     Atoms atoms;
     std::vector<double> masses;  ///< One for each atom type; zero until it is set.
+    TypeLabels labels;
     Topology topology;
+    Named<MoleculeTemplate> molecules{"molecule template"};
+    /// The commands that chose the present styles and their options, for a restart file.
+    std::vector<std::string> style_commands;
     double dielectric = 1;
     double skin = unit_styles[0].default_skin;  ///< Only decides how far out an atom counts as lost.
 
