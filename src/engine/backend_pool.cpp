@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 #include "backend/cpu/cpu_backend.h"
 #include "backend/gpu/gpu_backend.h"
 #include "backend/reference/reference_backend.h"
 #include "engine/hardware.h"
+#include "plan/program/program_plan.h"
 
 namespace brisk {
 namespace {
@@ -68,6 +71,25 @@ double atom_steps_per_batch(BackendKind kind) {
     return kind == BackendKind::reference ? 2e4 : kind == BackendKind::cpu ? 4e6 : 2e9;
 }
 
+bool takes_same_steps(const StepPlan& a, const StepPlan& b) {
+    if (a.program && b.program) {
+        const StepProgram &first = *a.protocol.program, &second = *b.protocol.program;
+        const auto variables = [](const StepProgram& program) {
+            return std::tie(program.global_count, program.atom_column_count, program.body_column_count,
+                            program.body_count, program.body_of_atom);
+        };
+        if (*a.program != *b.program || variables(first) != variables(second)) {
+            return false;
+        }
+    } else if (a.program || b.program) {
+        return false;
+    }
+    Protocol alike = a.protocol;
+    alike.steps = b.protocol.steps;
+    alike.program = b.protocol.program;
+    return alike == b.protocol && a.longest_move == b.longest_move && a.scheme == b.scheme;
+}
+
 }  // namespace
 
 BackendChoice BackendPool::load(const System& system, const State& state, const Protocol& protocol) {
@@ -113,15 +135,19 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
         kind == BackendKind::reference ? Precision::full : precision_for(system, protocol.steps);
     StepPlan plan = plan_step(system, state, protocol);
     plan.scheme = options_.scheme;
-    backend->load(system, state, plan, precision);
+    const bool is_loaded = std::exchange(may_reload_, false) && &last_->backend == backend.get() &&
+                           last_->precision == precision && takes_same_steps(last_->plan, plan);
+    if (!is_loaded || !backend->try_reload(state)) {
+        backend->load(system, state, plan, precision);
+    }
     const double batch = atom_steps_per_batch(kind) / static_cast<double>(system.atom_count() + 1);
-    return {.backend = *backend,
-            .description = fmt::format("{}, {} precision", backend->description(),
-                                       precision == Precision::mixed ? "mixed" : "double"),
-            .plan = std::move(plan),
-            .precision = precision,
-            .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
-            .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))};
+    return last_.emplace(BackendChoice{.backend = *backend,
+                                       .description = fmt::format("{}, {} precision", backend->description(),
+                                                                  precision == Precision::mixed ? "mixed" : "double"),
+                                       .plan = std::move(plan),
+                                       .precision = precision,
+                                       .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
+                                       .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4))});
 }
 
 bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {

@@ -25,12 +25,17 @@ struct BackendChoice {
 /// Opens back ends on first use and keeps them.
 class BackendPool {
 public:
-    explicit BackendPool(const EngineOptions& options) : options_(options) {}
+    BackendPool(const EngineOptions& options, bool builds_on_last_job)
+        : options_(options), builds_on_last_job_(builds_on_last_job) {}
 
     BackendChoice load(const System& system, const State& state, const Protocol& protocol);
     /// For about `count` force computations, each at new positions.
     BackendChoice load_for_evaluations(const System& system, const State& state, std::int64_t count,
                                        std::shared_ptr<const StepProgram> program);
+
+    /// Says that the last job has ended without a fault, so that the next may build on it.
+    void note_good_end() { may_reload_ = builds_on_last_job_; }
+    void note_new_system() { may_reload_ = false; }
 
     /// Whether the next job, of this many time steps, would go to a GPU if it is within its limits.
     bool would_use_gpu(std::size_t atoms, std::int64_t steps);
@@ -45,9 +50,12 @@ private:
     std::unique_ptr<Backend> open(BackendKind kind) const;
 
     EngineOptions options_;
+    bool builds_on_last_job_;
     std::map<BackendKind, std::unique_ptr<Backend>> opened_;
     std::optional<BackendKind> best_hardware_;
     double atom_steps_so_far_ = 0;
+    std::optional<BackendChoice> last_;
+    bool may_reload_ = false;
 };
 
 }  // namespace brisk

@@ -11,7 +11,8 @@ Evaluator::Evaluator(BackendPool& backends, const System& system, const State& f
                      std::shared_ptr<const StepProgram> program)
     : system_(system),
       choice_(backends.load_for_evaluations(system, first, expected_count, std::move(program))),
-      constant_terms_(system) {}
+      constant_terms_(system),
+      loaded_(first) {}
 
 Frame Evaluator::evaluate(const State& state, Fields fields) {
     try {
@@ -34,14 +35,15 @@ std::optional<Frame> Evaluator::try_evaluate(const State& state, Fields fields) 
 
 Frame Evaluator::compute(const State& state, Fields fields) {
     Backend& backend = choice_.backend;
-    if (!std::exchange(can_reload_, false) || !backend.try_reload(state)) {
+    const bool is_loaded = std::exchange(loaded_, std::nullopt) == state;
+    if (!is_loaded && (!std::exchange(is_sound_, false) || !backend.try_reload(state))) {
         StepPlan plan = plan_step(system_, state, choice_.plan.protocol);
         plan.scheme = choice_.plan.scheme;
         backend.load(system_, state, plan, choice_.precision);
     }
     backend.evaluate(fields);
     Frame frame = backend.snapshot(fields);
-    can_reload_ = true;
+    is_sound_ = true;
     complete_frame(frame, fields, system_, constant_terms_, choice_.plan.protocol.program.get());
     return frame;
 }

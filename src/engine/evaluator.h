@@ -17,6 +17,8 @@ public:
     /// A line on back end and precision.
     const std::string& description() const { return choice_.description; }
     Precision precision() const { return choice_.precision; }
+    /// Only an evaluation that ended well leaves something to build on.
+    bool is_sound() const { return is_sound_; }
 
     /// Virtual sites are placed anew. Throws Error, which names the atom, if a force is not finite.
     Frame evaluate(const State& state, Fields fields);
@@ -30,7 +32,8 @@ private:
     const System& system_;
     BackendChoice choice_;
     ConstantTerms constant_terms_;
-    bool can_reload_ = false;  ///< Only an evaluation that ended well leaves something to build on.
+    std::optional<State> loaded_;  ///< Until the first evaluation.
+    bool is_sound_ = false;
 };
 
 }  // namespace brisk

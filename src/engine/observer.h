@@ -18,7 +18,8 @@ public:
 
     virtual Fields fields() const = 0;
 
-    /// Called on the output thread, in order of steps and then of observers. An exception ends the run.
+    /// Called on the output thread, or while that is idle, in order of steps and then of observers. An exception ends
+    /// the run.
     virtual void observe(const Frame& frame) = 0;
 
     /// Whether the run must wait for each `observe`, and then ask `ends_run`.

@@ -9,12 +9,10 @@ constexpr std::size_t most_waiting_without_atoms = 256;
 
 bool has_atoms(const Frame& frame) {
     return !(frame.state.positions.empty() && frame.state.velocities.empty() && frame.forces.empty() &&
-             frame.atom_energies.empty() && frame.atom_virials.empty());
+             frame.atom_energies.empty() && frame.atom_virials.empty() && frame.state.atom_columns.empty());
 }
 
 }  // namespace
-
-OutputThread::OutputThread() : thread_([this] { deliver_until_closed(); }) {}
 
 OutputThread::~OutputThread() {
     {
@@ -22,14 +20,26 @@ OutputThread::~OutputThread() {
         closed_ = true;
     }
     changed_.notify_all();
-    thread_.join();
+    if (thread_.joinable()) {
+        thread_.join();
+    }
 }
 
 void OutputThread::submit(Frame frame, std::vector<Observer*> observers) {
+    if (!thread_.joinable()) {
+        thread_ = std::thread([this] { deliver_until_closed(); });
+    }
     std::unique_lock lock(mutex_);
     wait_for_backlog(lock, has_atoms(frame) ? most_waiting_with_atoms : most_waiting_without_atoms);
     queue_.push_back({std::move(frame), std::move(observers)});
     changed_.notify_all();
+}
+
+void OutputThread::deliver(const Frame& frame, const std::vector<Observer*>& observers) {
+    drain();
+    for (Observer* observer : observers) {
+        observer->observe(frame);
+    }
 }
 
 void OutputThread::drain() {

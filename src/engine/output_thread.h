@@ -14,12 +14,13 @@ namespace brisk {
 /// Hands frames to observers while the run goes on.
 class OutputThread {
 public:
-    OutputThread();
     /// Delivers what is waiting, so that a failed run keeps its earlier output.
     ~OutputThread();
 
     /// Waits while too many frames are queued. Rethrows an observer's exception.
     void submit(Frame frame, std::vector<Observer*> observers);
+    /// Like `submit` and `drain`, but on this thread. A short run thus never starts the other.
+    void deliver(const Frame& frame, const std::vector<Observer*>& observers);
     /// Waits until all frames are delivered. Rethrows an observer's exception.
     void drain();
 

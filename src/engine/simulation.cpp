@@ -50,8 +50,7 @@ public:
         }
         Stop stop = next_stop(first_step, first_step);
         backend_.evaluate(stop.fields);
-        attend(stop);
-        output_.drain();
+        attend(stop, true);
         report_.setup_seconds = clock.lap();
         output_seconds_ = audit_seconds_ = 0;
 
@@ -82,7 +81,7 @@ private:
                 step + 1, step + std::min({batch, last_step_ - step, warm_up_left > 0 ? warm_up_left : batch}));
             backend_.advance(stop.step - step, stop.fields);
             step = stop.step;
-            attend(stop);
+            attend(stop, step == last_step_);
             const double seconds = clock.seconds();
             if (listener_.progressed && seconds > next_progress) {
                 listener_.progressed(step - first_step, seconds);
@@ -124,7 +123,7 @@ private:
         return stop;
     }
 
-    void attend(const Stop& stop) {
+    void attend(const Stop& stop, bool waits) {
         Stopwatch clock;
         if (audit_) {
             const State now = backend_.snapshot({.positions = true}).state;
@@ -132,10 +131,11 @@ private:
             audit_seconds_ += clock.lap();
         }
         if (!stop.observers.empty()) {
-            output_.submit(snapshot(stop.fields), stop.observers);
-            if (std::ranges::any_of(stop.observers, &Observer::may_end_run)) {
-                output_.drain();
+            if (waits || std::ranges::any_of(stop.observers, &Observer::may_end_run)) {
+                output_.deliver(snapshot(stop.fields), stop.observers);
                 last_step_ = std::ranges::any_of(stop.observers, &Observer::ends_run) ? stop.step : last_step_;
+            } else {
+                output_.submit(snapshot(stop.fields), stop.observers);
             }
             output_seconds_ += clock.lap();
         }
@@ -192,12 +192,15 @@ private:
 
 }  // namespace
 
-Simulation::Simulation(EngineOptions options)
-    : audit_pairs_(options.audit_pairs), backends_(std::make_unique<BackendPool>(options)) {}
+Simulation::Simulation(EngineOptions options, Memory memory)
+    : audit_pairs_(options.audit_pairs),
+      backends_(std::make_unique<BackendPool>(options, memory == Memory::until_told)) {}
 
 Simulation::~Simulation() = default;
 
 bool Simulation::would_use_gpu(std::size_t atoms, std::int64_t steps) { return backends_->would_use_gpu(atoms, steps); }
+
+void Simulation::note_new_system() { backends_->note_new_system(); }
 
 RunReport Simulation::run(const System& system, State& state, const Protocol& protocol,
                           std::span<Observer* const> observers, const RunListener& listener) {
@@ -208,7 +211,9 @@ RunReport Simulation::run(const System& system, State& state, const Protocol& pr
             followed.list_tolerance.reset();
         }
         const BackendChoice choice = backends_->load(system, state, followed);
-        return Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);
+        RunReport report = Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);
+        backends_->note_good_end();
+        return report;
     } catch (const AtomFault& fault) {
         throw Error(fault_message(fault, system, state));
     }

@@ -44,11 +44,17 @@ struct RunReport {
 /// Runs protocols. It keeps its back end, and so its compiled kernels, from one run to the next.
 class Simulation {
 public:
-    explicit Simulation(EngineOptions options);
+    /// With `until_told`, all jobs get the same System object, and `note_new_system` follows each change to it. A job
+    /// that takes the same kind of steps as the last then keeps its lists and tuning.
+    enum class Memory { none, until_told };
+
+    explicit Simulation(EngineOptions options, Memory memory = Memory::none);
     ~Simulation();
 
     /// For choices that come before a run and depend on the hardware, such as that of a mesh.
     bool would_use_gpu(std::size_t atoms, std::int64_t steps);
+
+    void note_new_system();
 
     /// Advances `state` by `protocol.steps`. Throws Error, and leaves `state` alone, if the run goes wrong.
     RunReport run(const System& system, State& state, const Protocol& protocol,

@@ -15,6 +15,8 @@ struct EmbeddingLayer {
 
     EmbeddedAtom::Grid<double> density_grid;  ///< A density past its end is an AtomFault.
     PairColumn embedding;                     ///< F of atom i, whatever j. It is zero for a type that takes no part.
+
+    bool operator==(const EmbeddingLayer&) const = default;
 };
 
 template <class Real, class Source>

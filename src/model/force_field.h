@@ -14,6 +14,8 @@ struct UniformTail {
     double energy_times_volume = 0;
     double virial_times_volume = 0;  ///< Of one diagonal element.
     double constant_energy = 0;
+
+    bool operator==(const UniformTail&) const = default;
 };
 
 struct ForceField {
@@ -28,6 +30,8 @@ struct ForceField {
 
     /// The longest range of any interaction; zero if there is none.
     double cutoff() const;
+
+    bool operator==(const ForceField&) const = default;
 };
 
 }  // namespace brisk

@@ -17,11 +17,15 @@ struct FormInstances {
     std::vector<double> parameters;   ///< Rows of the form's `parameter_count`.
 
     std::size_t size() const { return rows.size(); }
+
+    bool operator==(const FormInstances&) const = default;
 };
 
 /// The point box.origin + box.span(fraction) + offset. The first part follows the box.
 struct Anchor {
     Vec3d fraction, offset;
+
+    bool operator==(const Anchor&) const = default;
 };
 
 /// Terms of a ListedForm: bonds, angles, restraints and the like.
@@ -33,6 +37,8 @@ struct ListedTerms : FormInstances {
     /// Set if the energy is part of that of the pair layers, as for excluded pairs: the index among
     /// Totals::group_pairs, or zero without energy groups. The engine moves it there.
     std::optional<std::size_t> group_pair;
+
+    bool operator==(const ListedTerms&) const = default;
 };
 
 }  // namespace brisk

@@ -15,6 +15,8 @@ struct MeshWindow {
     int support = 0;
     int degree = 0;
     std::vector<double> coefficients;  ///< [k][power], from the constant up.
+
+    bool operator==(const MeshWindow&) const = default;
 };
 
 /// The Fourier transform S(k) of the long-range potential, as a table over 0 <= |k| < pieces.size() / inverse_spacing.
@@ -23,6 +25,8 @@ struct MeshKernel {
     std::vector<Cubic<double>> pieces;
     double inverse_spacing = 0;
     bool has_pole = false;  ///< The table holds k^2 S(k), and k = 0 is left out.
+
+    bool operator==(const MeshKernel&) const = default;
 };
 
 /// A long-range sum: E = 1/(2V) times the sum over all k of S(k) |sum of strength_j exp(i k r_j)|^2.
@@ -53,6 +57,8 @@ struct Mesh {
         box.periodic[2] = true;
         return box;
     }
+
+    bool operator==(const Mesh&) const = default;
 };
 
 }  // namespace brisk

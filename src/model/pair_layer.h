@@ -3,11 +3,21 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "physics/registry.h"
 
 namespace brisk {
+
+template <class Form>
+concept Stateless = std::is_empty_v<Form> && std::is_aggregate_v<Form>;
+
+/// Lets variants of forms and modifiers be compared. One that has members needs its own.
+template <Stateless Form>
+constexpr bool operator==(const Form& /*a*/, const Form& /*b*/) {
+    return true;
+}
 
 /// One number for each ordered pair of atom types, row by row, or a single number that serves them all.
 struct PairColumn {
@@ -16,6 +26,8 @@ struct PairColumn {
     bool is_uniform() const { return values.size() == 1; }
     /// `type_pair` is type_i * type_count + type_j.
     double operator[](std::size_t type_pair) const { return values[is_uniform() ? 0 : type_pair]; }
+
+    bool operator==(const PairColumn&) const = default;
 };
 
 /// One two-body form with its parameters. The pair energy is the sum over layers: van der Waals and Coulomb are one
@@ -40,6 +52,8 @@ struct PairLayer {
     bool acts_on_excluded_pairs() const {
         return !omits_special_pairs && std::visit([]<class Form>(Form) { return ScreenedForm<Form>; }, form);
     }
+
+    bool operator==(const PairLayer&) const = default;
 };
 
 /// A layer's term for one pair, leaving cut-off and charges to the caller. `source.load(column)` gives that pair's

@@ -16,6 +16,8 @@ struct StepProgram;
 /// Moves a group at constant energy.
 struct VelocityVerlet {
     GroupMask atoms = all_atoms;
+
+    bool operator==(const VelocityVerlet&) const = default;
 };
 
 /// How far pair lists may fall short of holding every pair inside the cut-off.
@@ -23,6 +25,8 @@ struct ListTolerance {
     double energy_drift = 0;    ///< For each atom and unit of time.
     double pressure = 0;        ///< The error of its mean.
     double thermal_energy = 0;  ///< Of the hottest atoms that are expected.
+
+    bool operator==(const ListTolerance&) const = default;
 };
 
 /// What to do with a system. Atoms that no integrator names stay where they are.
@@ -42,6 +46,8 @@ struct Protocol {
     std::optional<ListTolerance> list_tolerance;  ///< Without it no pair is ever missed.
     /// Takes the place of the integrators, frozen groups and couplings, which must then be left out.
     std::shared_ptr<const StepProgram> program;
+
+    bool operator==(const Protocol&) const = default;
 };
 
 }  // namespace brisk

@@ -18,6 +18,8 @@ struct State {
     std::vector<double> coupling;
     /// What a StepProgram keeps, column after column; its global variables are `coupling`. All are of full size.
     std::vector<double> atom_columns, body_columns;
+
+    bool operator==(const State&) const = default;
 };
 
 }  // namespace brisk

@@ -31,10 +31,14 @@ struct Pass {
 /// velocity_time * velocity + squared_time * force / mass. They count in the virial.
 struct HoldByForces {
     double velocity_time, squared_time;
+
+    bool operator==(const HoldByForces&) const = default;
 };
 
 /// Removes the velocities that would change constrained distances. It does not count in the virial.
-struct HoldVelocities {};
+struct HoldVelocities {
+    bool operator==(const HoldVelocities&) const = default;
+};
 
 using ProgramStep = std::variant<Pass, HoldByForces, HoldVelocities>;
 

@@ -22,6 +22,8 @@ constexpr GroupMask all_atoms = 1;
 struct SpecialPartner {
     std::int32_t atom;
     std::int32_t bonds_apart;  ///< 1, 2 or 3: a 1-2, 1-3 or 1-4 pair.
+
+    bool operator==(const SpecialPartner&) const = default;
 };
 
 /// For each atom, the atoms up to three bonds away, in rising order. Only a partner's nearest image is special.
@@ -34,12 +36,16 @@ struct SpecialPairs {
         return empty() ? std::span<const SpecialPartner>{}
                        : std::span{partners}.subspan(starts[atom], starts[atom + 1] - starts[atom]);
     }
+
+    bool operator==(const SpecialPairs&) const = default;
 };
 
 /// Holds two atoms at a distance.
 struct Constraint {
     std::int32_t first, second;
     double length;
+
+    bool operator==(const Constraint&) const = default;
 };
 
 /// What stays the same during a run. Vectors have one entry an atom.
@@ -59,6 +65,8 @@ struct System {
     std::vector<std::uint8_t> energy_groups;  ///< Empty if there are none.
 
     std::size_t atom_count() const { return types.size(); }
+
+    bool operator==(const System&) const = default;
 };
 
 }  // namespace brisk

@@ -19,6 +19,8 @@ struct ThreeBodyLayer {
     std::vector<std::int32_t> elements;  ///< For each type; zero for one that takes no part.
     std::vector<PairColumn>
         triplet_parameters;  ///< Entry (element_i * element_count + element_j) * element_count + element_k.
+
+    bool operator==(const ThreeBodyLayer&) const = default;
 };
 
 /// Fills the parameters of `Part`, a form's Pair or Triplet, from `source.load(column)`.

@@ -8,6 +8,8 @@ namespace brisk {
 template <class Real>
 struct Cubic {
     Real c0, c1, c2, c3;
+
+    bool operator==(const Cubic&) const = default;
 };
 
 /// A function on an even grid, as a run of pieces in the force field's one array of cubics.

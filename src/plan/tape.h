@@ -15,10 +15,14 @@ struct Tape {
         std::array<std::uint32_t, 3> operands{};  ///< Places in `instructions`.
         double value = 0;
         Variable variable;
+
+        bool operator==(const Instruction&) const = default;
     };
     struct Result {
         Variable target;
         std::uint32_t place;
+
+        bool operator==(const Result&) const = default;
     };
 
     explicit Tape(const Pass& pass);
@@ -43,6 +47,8 @@ struct Tape {
     std::int64_t interval;
     std::vector<Instruction> instructions;
     std::vector<Result> assignments, sums;
+
+    bool operator==(const Tape&) const = default;
 };
 
 }  // namespace brisk

@@ -37,6 +37,7 @@ public:
         cpu::require_scheme(plan.scheme, system.force_field);
         stepper_.reset();
         scheme_ = cpu::Scheme(plan.scheme);
+        earlier_builds_ = 0;
         used_threads_ =
             static_cast<int>(std::clamp<std::size_t>(system.atom_count() / least_atoms_per_thread, 1, threads_));
         const cpu::KernelSet& kernels = instruction_set_.kernels;
@@ -45,13 +46,22 @@ public:
                        : make_stepper(kernels.full, system, state, plan);
     }
 
-    bool try_reload(const State& state) override { return stepper_->try_reload(state); }
+    bool try_reload(const State& state) override {
+        const bool has_reloaded = stepper_->try_reload(state);
+        earlier_builds_ = stepper_->statistics().list_builds;
+        return has_reloaded;
+    }
+
     void evaluate(Fields wanted) override { stepper_->evaluate(wanted); }
     void advance(std::int64_t steps, Fields wanted) override { stepper_->advance(steps, wanted); }
     Frame snapshot(Fields wanted) override { return stepper_->snapshot(wanted); }
     std::vector<ListedPair> listed_pairs() override { return stepper_->listed_pairs(); }
     PairWork pair_work() override { return stepper_->pair_work(); }
-    BackendStatistics statistics() const override { return stepper_->statistics(); }
+    BackendStatistics statistics() const override {
+        BackendStatistics statistics = stepper_->statistics();
+        statistics.list_builds -= earlier_builds_;
+        return statistics;
+    }
 
 private:
     template <class Real>
@@ -69,6 +79,7 @@ private:
     int used_threads_ = threads_;
     const cpu::InstructionSet& instruction_set_;
     std::unique_ptr<cpu::Stepper> stepper_;
+    std::int64_t earlier_builds_ = 0;
 };
 
 }  // namespace

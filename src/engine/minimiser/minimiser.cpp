@@ -90,7 +90,9 @@ private:
                 due.push_back(observer);
             }
         }
-        if (!due.empty()) {
+        if (!due.empty() && iterations_ == 0) {
+            output_.deliver(landscape_.frame_at(here_, step, fields), due);
+        } else if (!due.empty()) {
             output_.submit(landscape_.frame_at(here_, step, fields), due);
         }
     }
@@ -142,6 +144,9 @@ MinimisationReport minimise(BackendPool& backends, const System& system, State& 
     MinimisationReport report = Search(landscape, settings, observers, listener, state.step).execute(*descent);
     if (report.end == End::stalled || report.end == End::small_energy_change) {
         refuse_overlap(system, report);
+    }
+    if (evaluator.is_sound()) {
+        backends.note_good_end();
     }
     state = std::exchange(report.last_frame.state, {});
     report.seconds = clock.seconds();

@@ -11,6 +11,8 @@ struct EmbeddedAtom {
     template <class Real>
     struct Grid {
         Real piece_count, inverse_spacing, end;
+
+        bool operator==(const Grid&) const = default;
     };
 
     /// Holds the last value beyond the grid, which often ends one point short of the cut-off.

@@ -37,6 +37,8 @@ struct CharmmSwitch {
                 factor(r, p) * term.force_over_r + p.slope_weight * (s - square(s)) * term.energy};
     }
 
+    bool operator==(const CharmmSwitch&) const = default;
+
 private:
     template <class Real>
     static Real share_left(const Distance<Real>& r, const Parameters<Real>& p) {

@@ -35,6 +35,8 @@ struct CubicEnding {
                 select(beyond, (((p.f3 * t + p.f2) * t + p.f1) * t + p.f0) * r.inverse, term.force_over_r)};
     }
 
+    bool operator==(const CubicEnding&) const = default;
+
 private:
     template <class Real>
     static Real energy_of_ending(const Real& t, const Parameters<Real>& p) {

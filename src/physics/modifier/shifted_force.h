@@ -27,6 +27,8 @@ struct ShiftedForce {
         return {term.energy + (p.energy_slope * r.length - p.energy_shift),
                 term.force_over_r - p.force_shift * r.inverse};
     }
+
+    bool operator==(const ShiftedForce&) const = default;
 };
 
 }  // namespace brisk

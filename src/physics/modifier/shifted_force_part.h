@@ -25,6 +25,8 @@ struct ShiftedForcePart {
         const PairTerm<Real> shifted = ShiftedForce::apply(term, r, p.shift);
         return {p.energy_weight * shifted.energy, (1.0 - p.energy_weight) * shifted.force_over_r};
     }
+
+    bool operator==(const ShiftedForcePart&) const = default;
 };
 
 }  // namespace brisk

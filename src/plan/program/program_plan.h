@@ -15,6 +15,8 @@ namespace brisk {
 struct PlannedPass {
     Tape whole;
     Tape without_reports;  ///< It serves at a step that no frame can show, and may have no results at all.
+
+    bool operator==(const PlannedPass&) const = default;
 };
 
 using PlannedStep = std::variant<PlannedPass, HoldByForces, HoldVelocities>;
@@ -36,6 +38,8 @@ struct ProgramPlan {
     bool reads_potential_energy = false;
     /// The intervals of the passes that read totals.
     std::set<std::int64_t> totals_at_start, totals_before_forces, totals_after_forces;
+
+    bool operator==(const ProgramPlan&) const = default;
 };
 
 /// The variables of the system as a whole, for a back end that keeps them on the host.

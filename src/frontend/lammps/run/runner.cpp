@@ -111,7 +111,8 @@ private:
 }  // namespace
 
 Runner::Runner(const EngineOptions& options)
-    : system_(std::make_unique<System>()), simulation_(std::make_unique<Simulation>(options)) {}
+    : system_(std::make_unique<System>()),
+      simulation_(std::make_unique<Simulation>(options, Simulation::Memory::until_told)) {}
 
 Runner::~Runner() = default;
 
@@ -120,7 +121,7 @@ void Runner::translate(Job& job) {
     const Atoms& atoms = world.atoms;
     world.require_box();
     world.require_masses();
-    System& system = *system_;
+    System system;
     system.ids = atoms.ids;
     system.types = atoms.types;
     system.charges = atoms.charges;
@@ -131,9 +132,12 @@ void Runner::translate(Job& job) {
     }
     system.special_pairs = find_special_pairs(world);
     job.pair.build(world, system);
-    system.constraints.clear();
     for (const std::shared_ptr<Fix>& fix : job.fixes) {
         fix->add_to(world, system);
+    }
+    if (system != *system_) {
+        simulation_->note_new_system();
+        *system_ = std::move(system);
     }
 }
 
