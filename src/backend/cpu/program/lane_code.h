@@ -31,6 +31,7 @@ struct LaneInstruction {
     };
 
     Code code;
+    std::uint16_t pass = 0;  ///< Among those of the job.
     std::uint32_t index = 0;
     std::uint32_t out = 0, operands[3]{};
 };
@@ -66,7 +67,7 @@ struct LaneJob {
     std::size_t uniform_count, sum_count;
     bool is_single;
     std::uint64_t seed;
-    std::int64_t step;
+    const std::int64_t* steps;  ///< By pass.
     double longest_move;
 };
 
@@ -76,8 +77,8 @@ struct LaneResult {
     std::int32_t runaway = no_atom, non_finite_force = no_atom;
 };
 
-/// Runs a run of lanes that starts at a block, and adds to `sums` and `result`.
-using LaneKernel = void (*)(const LaneJob& job, const Lanes& lanes, Span some, double* registers, double* sums,
-                            LaneResult& result);
+/// There is a result for each pass, which it adds to.
+using LaneKernel = void (*)(const LaneJob& job, const Lanes& lanes, double* registers, double* sums,
+                            LaneResult* results);
 
 }  // namespace brisk::cpu

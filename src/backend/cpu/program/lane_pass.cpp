@@ -22,61 +22,81 @@ bool fills_operands(Code code) {
     return code == Code::load_vector || code == Code::draw_uniform || code == Code::draw_normal;
 }
 
+bool is_label(Variable variable) { return variable.kind >= Kind::image && variable.kind <= Kind::membership; }
+
 /// Writes the instructions with a new value for each result, and then shares out the registers.
 class Compiler {
 public:
-    Compiler(const Tape& tape, std::vector<Variable>& labels, LanePass& pass)
-        : tape_(tape), labels_(labels), pass_(pass), values_(tape.instructions.size()), uses_(values_.size()) {
-        for (const Tape::Instruction& each : tape.instructions) {
-            const auto& [a, b, c] = each.operands;
-            const bool is_leaf = each.operation <= Operation::variable;
-            is_uniform_.push_back(!is_leaf ? is_uniform_[a] && is_uniform_[b] && is_uniform_[c]
-                                           : each.operation == Operation::constant ||
-                                                 scope_of(each.variable) == Pass::Scope::once);
-            uniform_places_.push_back(pass.uniform_part.instructions.size());
-            if (is_uniform_.back()) {
-                pass.uniform_part.instructions.push_back(each);
-                pass.uniform_part.instructions.back().operands = {uniform_places_[a], uniform_places_[b],
-                                                                  uniform_places_[c]};
-            }
-            if (!is_leaf) {
-                ++uses_[a];
-                ++uses_[b];
-                uses_[c] += c != b ? 1 : 0;
+    Compiler(std::span<const Variable> labels, LaneCode& code) : labels_(labels), code_(code) {}
+
+    void add(const LanePass& pass) {
+        start(pass);
+        std::size_t body_sum = 0;
+        for (const auto& [target, place] : tape_->sums) {
+            const Value addend = value_of(place);
+            if (target.kind == Kind::global) {
+                sums_.push_back(emit(Code::add_to_sum, 0, {addend, addend, addend}));
+            } else {
+                emit_use(Code::store_addend, body_sum++, addend);
             }
         }
+        std::map<Variable, Value> results;
+        for (const auto& [target, place] : tape_->assignments) {
+            results[target] = value_of(place);
+        }
+        const std::optional<Triple> start =
+            tape_->writes(Kind::position) ? std::optional(vector(Kind::position)) : std::nullopt;
+        for (const auto& [target, value] : results) {
+            written_[target] = value;
+        }
+        if (start) {
+            check_move(*start, vector(Kind::position));
+        }
+        if (tape_->writes(Kind::force)) {
+            emit_use(Code::check_force, 0, squared_length(vector(Kind::force)));
+        }
+        ++pass_number_;
     }
 
-    void compile() {
-        for (const auto& [target, place] : tape_.sums) {
-            if (target.kind == Kind::global) {
-                const Value addend = value_of(place);
-                sums_.push_back(emit(Code::add_to_sum, 0, {addend, addend, addend}));
-                pass_.global_sums.push_back(target);
-            } else {
-                emit_use(Code::store_addend, pass_.body_sums.size(), value_of(place));
-                pass_.body_sums.push_back(target);
+    void finish(bool keeps_forces) {
+        for (const Kind kind : vector_kinds) {
+            const bool is_written = std::ranges::any_of(written_, [&](auto each) { return each.first.kind == kind; });
+            if (is_written && (keeps_forces || kind != Kind::force)) {
+                emit(Code::store_vector, static_cast<std::size_t>(kind), vector(kind));
             }
         }
-        // All loads must come before the stores.
-        for (const Tape::Result& assignment : tape_.assignments) {
-            value_of(assignment.place);
-        }
-        for (const Kind kind : vector_kinds) {
-            store_vector(kind);
-        }
-        for (const auto& [target, place] : tape_.assignments) {
+        for (const auto& [target, value] : written_) {
             if (target.kind > Kind::force) {
-                emit_use(Code::store_column, target.index, value_of(place));
+                emit_use(Code::store_column, target.index, value);
             }
         }
         allot_registers();
     }
 
 private:
+    void start(const LanePass& pass) {
+        tape_ = &pass.tape;
+        values_.assign(tape_->instructions.size(), std::nullopt);
+        uses_.assign(values_.size(), 0);
+        for (const Tape::Instruction& each : tape_->instructions) {
+            if (const auto& [a, b, c] = each.operands; each.operation > Operation::variable) {
+                ++uses_[a];
+                ++uses_[b];
+                uses_[c] += c != b ? 1 : 0;
+            }
+        }
+        for (const std::uint32_t place : pass.uniform_places) {
+            values_[place] = uniforms_.emplace_back(value_count_++);
+        }
+        std::erase_if(filled_, [](const auto& each) { return each.first.first != Code::load_vector; });
+    }
+
     Value emit(Code code, std::size_t index, const Triple& operands) {
-        pass_.instructions.push_back(
-            {code, static_cast<std::uint32_t>(index), value_count_, {operands[0], operands[1], operands[2]}});
+        code_.instructions.push_back({code,
+                                      pass_number_,
+                                      static_cast<std::uint32_t>(index),
+                                      value_count_,
+                                      {operands[0], operands[1], operands[2]}});
         return value_count_++;
     }
     Value emit(Operation operation, const Triple& operands) {
@@ -97,7 +117,12 @@ private:
         return known->second;
     }
 
+    Triple vector(Kind kind) { return {load({kind, 0}), load({kind, 1}), load({kind, 2})}; }
+
     Value load(Variable variable) {
+        if (const auto known = written_.find(variable); known != written_.end()) {
+            return known->second;
+        }
         if (variable.kind <= Kind::force) {
             return emit_once(Code::load_vector, static_cast<std::size_t>(variable.kind)) - 3 + variable.index;
         }
@@ -107,28 +132,18 @@ private:
             return variable.index % 4 == 0 ? first : first - 4 + variable.index % 4;
         }
         if (variable.kind == Kind::atom_column || variable.kind == Kind::body_column) {
-            return emit_load(scope_of(variable) == tape_.scope ? Code::load_column : Code::load_body_column,
+            return emit_load(scope_of(variable) == tape_->scope ? Code::load_column : Code::load_body_column,
                              variable.index);
         }
-        const std::size_t label = std::ranges::find(labels_, variable) - labels_.begin();
-        if (label == labels_.size()) {
-            labels_.push_back(variable);
-        }
-        return emit_load(Code::load_label, label + 1);
+        return emit_load(Code::load_label, std::ranges::find(labels_, variable) - labels_.begin() + 1);
     }
 
     bool is_lone_product(std::uint32_t place) const {
-        return tape_.instructions[place].operation == Operation::multiply && uses_[place] == 1 && !is_uniform_[place] &&
-               !values_[place];
+        return tape_->instructions[place].operation == Operation::multiply && uses_[place] == 1 && !values_[place];
     }
 
     Value compute(std::uint32_t place) {
-        const Tape::Instruction& instruction = tape_.instructions[place];
-        if (is_uniform_[place]) {
-            pass_.uniform_part.assignments.push_back({{}, uniform_places_[place]});
-            uniforms_.push_back(value_count_);
-            return value_count_++;
-        }
+        const Tape::Instruction& instruction = tape_->instructions[place];
         if (instruction.operation == Operation::variable) {
             return load(instruction.variable);
         }
@@ -136,7 +151,7 @@ private:
         if (instruction.operation == Operation::add && (is_lone_product(a) || is_lone_product(b))) {
             const bool is_second = is_lone_product(b);
             const Value addend = value_of(is_second ? a : b);
-            const auto& factors = tape_.instructions[is_second ? b : a].operands;
+            const auto& factors = tape_->instructions[is_second ? b : a].operands;
             return emit(Code::multiply_add, 0, {value_of(factors[0]), value_of(factors[1]), addend});
         }
         return emit(instruction.operation, {value_of(a), value_of(b), value_of(c)});
@@ -154,44 +169,31 @@ private:
         return emit(Code::multiply_add, 0, {v[2], v[2], emit(Code::multiply_add, 0, {v[1], v[1], first})});
     }
 
-    void store_vector(Kind kind) {
-        if (!tape_.writes(kind)) {
-            return;
+    void check_move(const Triple& from, const Triple& to) {
+        Triple move{};
+        for (std::size_t axis = 0; axis < move.size(); ++axis) {
+            move[axis] = emit(Operation::subtract, {to[axis], from[axis], from[axis]});
         }
-        Triple fresh{}, moves{};
-        for (std::uint32_t axis = 0; axis < 3; ++axis) {
-            const auto write = std::ranges::find(tape_.assignments, Variable{kind, axis}, &Tape::Result::target);
-            fresh[axis] = write == tape_.assignments.end() ? load({kind, axis}) : value_of(write->place);
-            if (kind == Kind::position) {
-                const Value old = load({kind, axis});
-                moves[axis] = emit(Operation::subtract, {fresh[axis], old, old});
-            }
-        }
-        if (kind == Kind::position) {
-            emit_use(Code::check_move, 0, squared_length(moves));
-        } else if (kind == Kind::force) {
-            emit_use(Code::check_force, 0, squared_length(fresh));
-        }
-        emit(Code::store_vector, static_cast<std::size_t>(kind), fresh);
+        emit_use(Code::check_move, 0, squared_length(move));
     }
 
     void allot_registers() {
-        const std::size_t never = pass_.instructions.size();
+        const std::size_t never = code_.instructions.size();
         std::vector<std::size_t> last_uses(value_count_);
         for (std::size_t at = 0; at < never; ++at) {
-            for (const Value* value : values_in(pass_.instructions[at])) {
+            for (const Value* value : values_in(code_.instructions[at])) {
                 last_uses[*value] = at;
             }
         }
         std::vector<std::optional<std::uint32_t>> registers(value_count_);
         uniforms_.insert(uniforms_.end(), sums_.begin(), sums_.end());
         for (const Value value : uniforms_) {
-            registers[value] = pass_.register_count++;
+            registers[value] = code_.register_count++;
             last_uses[value] = never;
         }
         std::vector<std::uint32_t> free;
         for (std::size_t at = 0; at < never; ++at) {
-            LaneInstruction& instruction = pass_.instructions[at];
+            LaneInstruction& instruction = code_.instructions[at];
             std::vector<std::uint32_t> freed;
             for (Value* value : values_in(instruction)) {
                 // A result may take the place of an operand, as lanes do not mix.
@@ -200,7 +202,7 @@ private:
                     freed.clear();
                 }
                 if (!registers[*value]) {
-                    registers[*value] = free.empty() ? pass_.register_count++ : free.back();
+                    registers[*value] = free.empty() ? code_.register_count++ : free.back();
                     free.resize(free.size() - (free.empty() ? 0 : 1));
                 }
                 if (last_uses[*value] == at) {
@@ -217,15 +219,15 @@ private:
         return {instruction.operands, instruction.operands + 1, instruction.operands + 2, &instruction.out};
     }
 
-    const Tape& tape_;
-    std::vector<Variable>& labels_;
-    LanePass& pass_;
-    // By place on the tape.
-    std::vector<std::optional<Value>> values_;
-    std::vector<int> uses_;
-    std::vector<bool> is_uniform_;
-    std::vector<std::uint32_t> uniform_places_;
+    std::span<const Variable> labels_;
+    LaneCode& code_;
 
+    const Tape* tape_ = nullptr;
+    std::uint16_t pass_number_ = 0;
+    std::vector<std::optional<Value>> values_;  ///< By place on the tape.
+    std::vector<int> uses_;                     ///< Likewise.
+
+    std::map<Variable, Value> written_;
     Value value_count_ = 0;
     std::vector<Value> uniforms_, sums_;
     std::map<std::pair<Code, std::size_t>, Value> filled_;
@@ -233,8 +235,49 @@ private:
 
 }  // namespace
 
-LanePass::LanePass(const Tape& tape, std::vector<Variable>& labels) : uniform_part(Pass{.scope = Pass::Scope::once}) {
-    Compiler(tape, labels, *this).compile();
+LanePass::LanePass(const Tape& whole, std::vector<Variable>& labels)
+    : tape(whole), uniform_part(Pass{.scope = Pass::Scope::once}) {
+    std::vector<std::optional<std::uint32_t>> in_uniform_part;
+    const auto hand_to_lanes = [&](std::uint32_t place) {
+        if (in_uniform_part[place] && std::ranges::count(uniform_places, place) == 0) {
+            uniform_places.push_back(place);
+            uniform_part.assignments.push_back({{}, *in_uniform_part[place]});
+        }
+    };
+    for (Tape::Instruction each : tape.instructions) {
+        const bool is_leaf = each.operation <= Operation::variable;
+        const bool is_uniform =
+            is_leaf
+                ? each.operation == Operation::constant || scope_of(each.variable) == Pass::Scope::once
+                : std::ranges::all_of(each.operands, [&](auto place) { return in_uniform_part[place].has_value(); });
+        in_uniform_part.emplace_back();
+        if (is_uniform) {
+            for (std::uint32_t& operand : each.operands) {
+                operand = is_leaf ? 0 : *in_uniform_part[operand];
+            }
+            in_uniform_part.back() = uniform_part.instructions.size();
+            uniform_part.instructions.push_back(each);
+        } else if (!is_leaf) {
+            std::ranges::for_each(each.operands, hand_to_lanes);
+        } else if (is_label(each.variable) && std::ranges::count(labels, each.variable) == 0) {
+            labels.push_back(each.variable);
+        }
+    }
+    for (const Tape::Result& assignment : tape.assignments) {
+        hand_to_lanes(assignment.place);
+    }
+    for (const auto& [target, place] : tape.sums) {
+        hand_to_lanes(place);
+        (target.kind == Kind::global ? global_sums : body_sums).push_back(target);
+    }
+}
+
+LaneCode::LaneCode(std::span<const LanePass* const> passes, std::span<const Variable> labels, bool keeps_forces) {
+    Compiler compiler(labels, *this);
+    for (const LanePass* pass : passes) {
+        compiler.add(*pass);
+    }
+    compiler.finish(keeps_forces);
 }
 
 }  // namespace brisk::cpu

@@ -6,12 +6,6 @@
 #include <utility>
 
 namespace brisk::cpu {
-namespace {
-
-/// They stay in the second-level cache from one pass to the next.
-constexpr std::size_t lanes_per_chunk = 16 * lanes_per_block;
-
-}  // namespace
 
 PassRunner::PassRunner(LaneKernel kernel, bool is_single, Team& team, AtomStore& store, const System& system,
                        const StepPlan& plan, const SharedValues& shared)
@@ -50,41 +44,46 @@ void PassRunner::list_members() {
     }
 }
 
-LanePass PassRunner::compile(const Tape& tape) {
+LanePass PassRunner::prepare(const Tape& tape) {
     LanePass pass(tape, labels_);
-    register_count_ = std::max(register_count_, pass.register_count);
     addends_.reset(std::max(addends_.size(), pass.body_sums.size() * system_.atom_count()));
     return pass;
 }
 
-void PassRunner::fill(Queued& entry, const LanePass& pass) {
-    entry.pass = &pass;
-    entry.step = shared_.state.step;
+void PassRunner::enqueue(const LanePass& pass) {
+    queue_.push_back(&pass);
+    steps_.push_back(shared_.state.step);
+    sum_count_ += pass.global_sums.size();
     pass.uniform_part.evaluate(values_, [&](Variable variable) { return shared_.read(variable); });
-    entry.uniforms.clear();
     for (const Tape::Result& uniform : pass.uniform_part.assignments) {
-        entry.uniforms.push_back(values_[uniform.place]);
+        uniforms_.push_back(values_[uniform.place]);
     }
 }
 
+void PassRunner::clear_queue() {
+    queue_.clear();
+    steps_.clear();
+    uniforms_.clear();
+    sum_count_ = 0;
+}
+
 void PassRunner::queue(const LanePass& over_atoms) {
-    if (over_atoms.instructions.empty()) {
+    if (over_atoms.tape.instructions.empty()) {
         return;
     }
-    queue_.resize(std::max(queue_.size(), queued_ + 1));
-    Queued& entry = queue_[queued_];
-    fill(entry, over_atoms);
-    entry.first_sum = queued_ == 0 ? 0 : queue_[queued_ - 1].first_sum + queue_[queued_ - 1].pass->global_sums.size();
-    ++queued_;
+    enqueue(over_atoms);
     if (!over_atoms.body_sums.empty()) {
         flush();
         sum_bodies(over_atoms.body_sums);
     }
 }
 
-bool PassRunner::has_queued_sums() const {
-    return std::any_of(queue_.data(), queue_.data() + queued_,
-                       [](const Queued& entry) { return !entry.pass->global_sums.empty(); });
+const LaneCode& PassRunner::queued_code(bool keeps_forces) {
+    const auto known = std::ranges::find_if(
+        compiled_, [&](const Compiled& each) { return each.keeps_forces == keeps_forces && each.passes == queue_; });
+    return known != compiled_.end()
+               ? known->code
+               : compiled_.emplace_back(Compiled{queue_, keeps_forces, {queue_, labels_, keeps_forces}}).code;
 }
 
 void PassRunner::label(Labelled& lanes, std::span<const Variable> labels) const {
@@ -120,74 +119,65 @@ void PassRunner::label_atoms(int domain) {
     }
 }
 
-void PassRunner::run_lanes(Domain& own, const Lanes& lanes, std::span<const Queued> passes) const {
-    if (own.registers.size() == 0) {
-        own.registers.assign_zeros(register_count_ * lanes_per_block);
+void PassRunner::run_lanes(Domain& own, const LaneCode& code, const Lanes& lanes) const {
+    if (own.registers.size() < code.register_count * lanes_per_block) {
+        own.registers.assign_zeros(code.register_count * lanes_per_block);
     }
-    own.sums.assign_zeros(passes.back().first_sum + passes.back().pass->global_sums.size());
-    own.results.assign(passes.size(), {});
-    for (std::size_t first = 0; first < lanes.count; first += lanes_per_chunk) {
-        for (std::size_t index = 0; index < passes.size(); ++index) {
-            const auto& [pass, step, uniforms, first_sum] = passes[index];
-            const LaneJob job{pass->instructions.data(), pass->instructions.size(),
-                              uniforms.data(),           uniforms.size(),
-                              pass->global_sums.size(),  is_single_,
-                              plan_.protocol.seed,       step,
-                              plan_.longest_move};
-            kernel_(job, lanes, {first, std::min(first + lanes_per_chunk, lanes.count)}, own.registers.data(),
-                    own.sums.data() + first_sum, own.results[index]);
-        }
-    }
+    own.sums.reset(sum_count_);
+    own.results.assign(queue_.size(), {});
+    kernel_({code.instructions.data(), code.instructions.size(), uniforms_.data(), uniforms_.size(), sum_count_,
+             is_single_, plan_.protocol.seed, steps_.data(), plan_.longest_move},
+            lanes, own.registers.data(), own.sums.data(), own.results.data());
 }
 
-void PassRunner::flush(bool tracks) {
-    const std::span<const Queued> passes(queue_.data(), std::exchange(queued_, 0));
+void PassRunner::flush(bool precedes_forces) {
+    const LaneCode& code = queued_code(!precedes_forces);
     State& state = shared_.state;
     team_.for_each_domain([&](int domain) {
         const AtomArrays arrays = store_.open(domain);
         if (has_new_lanes_) {
             label_atoms(domain);
         }
-        if (const Labelled& atoms = domains_[domain].atoms; !passes.empty()) {
-            run_lanes(domains_[domain],
-                      {atoms.count, arrays, atoms.places.data(), store_.is_in_order(), atoms.bodies.data(),
-                       atoms.labels.data(), atoms.places.size(), state.atom_columns.data(), addends_.data(),
-                       system_.atom_count(), state.body_columns.data(), program_.body_count},
-                      passes);
-        }
-        if (tracks) {
+        const Labelled& atoms = domains_[domain].atoms;
+        run_lanes(domains_[domain], code,
+                  {atoms.count, arrays, atoms.places.data(), store_.is_in_order(), atoms.bodies.data(),
+                   atoms.labels.data(), atoms.places.size(), state.atom_columns.data(), addends_.data(),
+                   system_.atom_count(), state.body_columns.data(), program_.body_count});
+        if (precedes_forces) {
             store_.track(domain);
         }
     });
     has_new_lanes_ = false;
-    collect(passes);
+    collect();
+    clear_queue();
 }
 
 void PassRunner::run(const LanePass& over_bodies) {
-    if (over_bodies.instructions.empty()) {
+    if (over_bodies.tape.instructions.empty()) {
         return;
     }
-    if (queued_ > 0) {
+    if (has_queued_passes()) {
         flush();
     }
-    fill(over_bodies_, over_bodies);
+    enqueue(over_bodies);
+    const LaneCode& code = queued_code(true);
     team_.for_each_domain([&](int domain) {
         const Labelled& bodies = domains_[domain].bodies;
-        run_lanes(domains_[domain],
+        run_lanes(domains_[domain], code,
                   {.count = bodies.count,
                    .places = bodies.places.data(),
                    .are_in_order = true,
                    .labels = bodies.labels.data(),
                    .columns = shared_.state.body_columns.data(),
-                   .column_stride = program_.body_count},
-                  {&over_bodies_, 1});
+                   .column_stride = program_.body_count});
     });
-    collect({&over_bodies_, 1});
+    collect();
+    clear_queue();
 }
 
-void PassRunner::collect(std::span<const Queued> passes) {
-    for (std::size_t index = 0; index < passes.size(); ++index) {
-        const Queued& entry = passes[index];
+void PassRunner::collect() {
+    std::size_t sum = 0;
+    for (std::size_t index = 0; index < queue_.size(); ++index) {
         LaneResult all;
         for (const Domain& domain : domains_) {
             const LaneResult& part = domain.results[index];
@@ -195,19 +185,20 @@ void PassRunner::collect(std::span<const Queued> passes) {
                    earlier_atom(all.non_finite_force, part.non_finite_force)};
         }
         if (all.non_finite_force != no_atom) {
-            throw AtomFault(AtomFault::Kind::non_finite_force, all.non_finite_force, entry.step);
+            throw AtomFault(AtomFault::Kind::non_finite_force, all.non_finite_force, steps_[index]);
         }
         if (all.runaway != no_atom) {
-            store_.require_finite_forces(entry.step - 1);
-            throw AtomFault(AtomFault::Kind::runaway, all.runaway, entry.step);
+            store_.require_finite_forces(steps_[index] - 1);
+            throw AtomFault(AtomFault::Kind::runaway, all.runaway, steps_[index]);
         }
         longest_move_ += std::sqrt(all.squared_step);
-        for (std::size_t sum = 0; sum < entry.pass->global_sums.size(); ++sum) {
+        for (const Variable target : queue_[index]->global_sums) {
             double total = 0;
             for (const Domain& domain : domains_) {
-                total += domain.sums[entry.first_sum + sum];
+                total += domain.sums[sum];
             }
-            shared_.write(entry.pass->global_sums[sum], total);
+            shared_.write(target, total);
+            ++sum;
         }
     }
 }

@@ -18,13 +18,13 @@ public:
                const StepPlan& plan, const SharedValues& shared);
 
     /// All passes must be made before the first is run.
-    LanePass compile(const Tape& tape);
+    LanePass prepare(const Tape& tape);
 
     void queue(const LanePass& over_atoms);
-    bool has_queued_passes() const { return queued_ > 0; }
-    bool has_queued_sums() const;
-    /// `tracks` has the store track the atoms afterwards.
-    void flush(bool tracks = false);
+    bool has_queued_passes() const { return !queue_.empty(); }
+    bool has_queued_sums() const { return sum_count_ > 0; }
+    /// If new forces come next, the old are not worth storing, and the store must track the atoms.
+    void flush(bool precedes_forces = false);
     void run(const LanePass& over_bodies);
 
     void note_new_lanes() { has_new_lanes_ = true; }
@@ -32,11 +32,10 @@ public:
     double take_longest_move();
 
 private:
-    struct Queued {
-        const LanePass* pass = nullptr;
-        std::int64_t step = 0;
-        std::vector<double> uniforms;
-        std::size_t first_sum = 0;  ///< Among those of the queue.
+    struct Compiled {
+        std::vector<const LanePass*> passes;
+        bool keeps_forces;
+        LaneCode code;
     };
 
     /// The atoms or the bodies of a domain.
@@ -53,11 +52,13 @@ private:
     };
 
     void list_members();
-    void fill(Queued& entry, const LanePass& pass);
+    void enqueue(const LanePass& pass);
+    const LaneCode& queued_code(bool keeps_forces);
     void label(Labelled& lanes, std::span<const Variable> labels) const;
     void label_atoms(int domain);
-    void run_lanes(Domain& own, const Lanes& lanes, std::span<const Queued> passes) const;
-    void collect(std::span<const Queued> passes);
+    void run_lanes(Domain& own, const LaneCode& code, const Lanes& lanes) const;
+    void collect();
+    void clear_queue();
     void sum_bodies(std::span<const Variable> targets);
 
     LaneKernel kernel_;
@@ -70,12 +71,13 @@ private:
     const SharedValues& shared_;
 
     std::vector<Variable> labels_;
-    std::size_t register_count_ = 0;
+    std::vector<Compiled> compiled_;
     bool has_new_lanes_ = true;
     std::vector<Domain> domains_;
-    std::vector<Queued> queue_;  ///< Entries past `queued_` keep their memory.
-    std::size_t queued_ = 0;
-    Queued over_bodies_;
+    std::vector<const LanePass*> queue_;
+    std::vector<std::int64_t> steps_;  ///< For each in the queue.
+    std::vector<double> uniforms_;
+    std::size_t sum_count_ = 0;
     std::vector<double> values_;
     double longest_move_ = 0;
 

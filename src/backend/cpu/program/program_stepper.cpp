@@ -22,9 +22,9 @@ public:
                                        : make_clustered_store(kernels, team_, system, state, plan_);
         });
         runner_.emplace(kernels.run_lanes, std::is_same_v<Real, float>, team_, *store_, system, plan_, shared_);
-        at_start_ = compile(program_.at_start);
-        before_forces_ = compile(program_.before_forces);
-        after_forces_ = compile(program_.after_forces);
+        at_start_ = prepare(program_.at_start);
+        before_forces_ = prepare(program_.before_forces);
+        after_forces_ = prepare(program_.after_forces);
     }
 
     bool try_reload(const State& state) override {
@@ -78,7 +78,7 @@ public:
     BackendStatistics statistics() const override { return store_->statistics(); }
 
 private:
-    struct Compiled {
+    struct Prepared {
         const PlannedStep& step;
         bool reads_totals = false;
         std::optional<LanePass> whole, without_reports;  ///< Unless it runs once, or is a hold.
@@ -92,22 +92,20 @@ private:
                   .body_columns = state.body_columns};
     }
 
-    std::vector<Compiled> compile(const std::vector<PlannedStep>& steps) {
-        std::vector<Compiled> compiled;
+    std::vector<Prepared> prepare(const std::vector<PlannedStep>& steps) {
+        std::vector<Prepared> prepared;
         for (const PlannedStep& step : steps) {
-            Compiled& each = compiled.emplace_back(Compiled{step});
+            Prepared& each = prepared.emplace_back(Prepared{step});
             if (const auto* pass = std::get_if<PlannedPass>(&step)) {
                 const Tape& tape = pass->whole;
                 each.reads_totals = tape.reads(Variable::Kind::virial) || tape.reads(Variable::Kind::potential_energy);
                 if (tape.scope != Pass::Scope::once) {
-                    each.whole = runner_->compile(tape);
-                    each.without_reports = pass->without_reports.sums.size() == tape.sums.size()
-                                               ? *each.whole
-                                               : runner_->compile(pass->without_reports);
+                    each.whole.emplace(runner_->prepare(tape));
+                    each.without_reports.emplace(runner_->prepare(pass->without_reports));
                 }
             }
         }
-        return compiled;
+        return prepared;
     }
 
     void take_step(Fields wanted, bool is_last) {
@@ -156,8 +154,8 @@ private:
         has_totals_ = true;
     }
 
-    void run(const std::vector<Compiled>& steps, bool reports) {
-        for (const Compiled& each : steps) {
+    void run(const std::vector<Prepared>& steps, bool reports) {
+        for (const Prepared& each : steps) {
             const auto* pass = std::get_if<PlannedPass>(&each.step);
             if (pass == nullptr) {
                 hold(each.step);
@@ -214,7 +212,7 @@ private:
     SharedValues shared_{state_};
     std::unique_ptr<AtomStore> store_;
     std::optional<PassRunner> runner_;
-    std::vector<Compiled> at_start_, before_forces_, after_forces_;
+    std::vector<Prepared> at_start_, before_forces_, after_forces_;
     std::vector<double> values_;
     bool wants_virial_ = false;
     bool has_totals_ = false;  ///< Whether those in `shared_` are up to date.

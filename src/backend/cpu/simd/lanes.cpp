@@ -155,11 +155,11 @@ void store_column(const Block& block, double* column) {
     }
 }
 
-void draw_uniform(const Block& block, const LaneJob& job, unsigned stream) {
+void draw_uniform(const Block& block, std::uint64_t seed, unsigned stream, std::int64_t step) {
     std::uint32_t words[4][lanes_per_block];
     const std::int32_t* places = block.places();
     for (std::size_t lane = 0; lane < lanes_per_block; ++lane) {
-        const RandomBits bits = random_bits(job.seed, stream, job.step, places[lane]);
+        const RandomBits bits = random_bits(seed, stream, step, places[lane]);
         BRISK_UNROLL
         for (int k = 0; k < 4; ++k) {
             words[k][lane] = bits.word[k];
@@ -197,7 +197,7 @@ double check(const Block& block, double limit, std::int32_t& first_past_limit) {
 }
 
 BRISK_KERNEL void execute(const LaneInstruction& instruction, const Block& block, const LaneJob& job,
-                          LaneResult& result) {
+                          LaneResult* results) {
     const Lanes& lanes = block.lanes;
     const std::size_t index = instruction.index;
     switch (instruction.code) {
@@ -221,7 +221,7 @@ BRISK_KERNEL void execute(const LaneInstruction& instruction, const Block& block
             return store_column(block, lanes.addends + index * lanes.column_stride);
         case Code::draw_uniform:
         case Code::draw_normal:
-            draw_uniform(block, job, instruction.index);
+            draw_uniform(block, job.seed, instruction.index, job.steps[instruction.pass]);
             for (int pair = 0; pair < 2 && instruction.code == Code::draw_normal; ++pair) {
                 double *first = pair == 0 ? block.out : block.operands[1], *second = block.operands[pair == 0 ? 0 : 2];
                 job.is_single ? make_normal<float>(block, first, second) : make_normal<double>(block, first, second);
@@ -231,17 +231,19 @@ BRISK_KERNEL void execute(const LaneInstruction& instruction, const Block& block
             return block.for_each_pack([block](std::size_t at) {
                 (Doubles::load(block.out + at) + block.present_operand(at)).store(block.out + at);
             });
-        case Code::check_move:
+        case Code::check_move: {
+            LaneResult& result = results[instruction.pass];
             result.squared_step =
                 brisk::max(result.squared_step, check(block, square(job.longest_move), result.runaway));
             return;
+        }
         case Code::check_force:
-            check(block, std::numeric_limits<double>::max(), result.non_finite_force);
+            check(block, std::numeric_limits<double>::max(), results[instruction.pass].non_finite_force);
     }
 }
 
-BRISK_KERNEL void run_lanes(const LaneJob& job, const Lanes& lanes, Span some, double* registers, double* sums,
-                            LaneResult& result) {
+BRISK_KERNEL void run_lanes(const LaneJob& job, const Lanes& lanes, double* registers, double* sums,
+                            LaneResult* results) {
     const auto lanes_of = [registers](std::size_t index) { return registers + index * lanes_per_block; };
     for (std::size_t index = 0; index < job.uniform_count + job.sum_count; ++index) {
         const Doubles value = index < job.uniform_count ? job.uniforms[index] : 0.0;
@@ -249,14 +251,14 @@ BRISK_KERNEL void run_lanes(const LaneJob& job, const Lanes& lanes, Span some, d
             value.store(lanes_of(index) + at);
         }
     }
-    for (std::size_t first = some.begin; first < some.end; first += lanes_per_block) {
-        const std::size_t count = some.end - first < lanes_per_block ? some.end - first : lanes_per_block;
+    for (std::size_t first = 0; first < lanes.count; first += lanes_per_block) {
+        const std::size_t count = lanes.count - first < lanes_per_block ? lanes.count - first : lanes_per_block;
         for (std::size_t index = 0; index < job.instruction_count; ++index) {
             const LaneInstruction& instruction = job.instructions[index];
             const auto& [a, b, c] = instruction.operands;
             execute(instruction,
                     {lanes, first, count, lanes_of(instruction.out), {lanes_of(a), lanes_of(b), lanes_of(c)}}, job,
-                    result);
+                    results);
         }
     }
     for (std::size_t sum = 0; sum < job.sum_count; ++sum) {
@@ -264,7 +266,7 @@ BRISK_KERNEL void run_lanes(const LaneJob& job, const Lanes& lanes, Span some, d
         for (std::size_t at = 0; at < lanes_per_block; at += Doubles::size) {
             total += Doubles::load(lanes_of(job.uniform_count + sum) + at);
         }
-        sums[sum] += sum_of_lanes(total);
+        sums[sum] = sum_of_lanes(total);
     }
 }
 
