@@ -21,10 +21,14 @@ using SchemeKind = PairScheme::Kind;
 
 /// Three clusters each way, with room to spare in a group of threads.
 constexpr double atoms_per_brick = 224;
-/// Seven superclusters, of the eight that are arranged at once.
-constexpr double atoms_per_brick_of_superclusters = 430;
-/// Clusters list an atom that is near any of theirs, so most pairs just past the list's radius are there too.
-constexpr double exposed_share = 0.25;
+/// Nearly the eight superclusters that are arranged at once.
+constexpr double atoms_per_brick_of_superclusters = 480;
+/// Clusters list an atom that is near any of theirs, so most pairs just past the list's radius are there too. The share
+/// that is not is about this over the number of a cluster's atoms that reach so far.
+constexpr double exposed_atoms = 1.3;
+constexpr double least_exposed_share = 0.25;
+/// The outer list's part of the tolerance. Its skin costs less than the inner one's.
+constexpr double outer_tolerance_share = 0.2;
 /// Where nothing interacts, atoms are sorted only for the meshes' sake.
 constexpr int idle_search_interval = 100;
 constexpr int most_teams = 8;
@@ -33,6 +37,7 @@ constexpr double fewest_neighbours_for_tiles = 6;
 
 // Costs, in units of the pair kernel's work on one entry.
 constexpr double pruning_per_entry = 0.35;
+constexpr double pruning_per_entry_in_loop = 1;
 constexpr double search_per_entry = 1.5;
 constexpr double sorting_per_cluster = 150;
 constexpr double pruning_latency = 2.5e5;
@@ -123,7 +128,7 @@ ListCosts ListPlan::costs() const {
     const double fixed = sorting_per_cluster + (search_latency + pruning_latency) * int{cluster_size} / atom_count_;
     const double listed = listed_atoms(cluster_size, 0.2 * cutoff);
     return {.build_over_step = knob("BUILD", 1) * (search_per_entry + pruning_per_entry + fixed / listed),
-            .padding = is(SchemeKind::atom) ? 0 : 0.9 / std::cbrt(density)};
+            .padding = 0.9 / std::cbrt(density)};
 }
 
 void ListPlan::lay_out(Layout& layout) const {
@@ -177,16 +182,22 @@ void ListPlan::choose_schedule(const System& system, const State& state, const S
     const ListBuffer buffer(system, state, plan);
     const double clusters = (atom_count_ + 1) / int{cluster_size};
     // Intervals that divide 100 fit those of couplings and output, so few different graphs arise.
-    std::vector<std::pair<int, double>> skins;
+    const double reaching = std::max(int{cluster_size} * (1 - inert_share_), 1.0);
+    const double exposed = std::clamp(exposed_atoms / reaching, least_exposed_share, 1.0);
+    std::vector<std::pair<int, double>> outer_skins;
+    std::vector<std::pair<int, double>> inner_skins;
     for (const int life : {1, 2, 4, 5, 10, 20, 25, 50, 100}) {
-        skins.emplace_back(life, buffer.skin(life, is(SchemeKind::atom) ? 1 : exposed_share, 0.5));
+        outer_skins.emplace_back(life, buffer.skin(life, exposed, outer_tolerance_share));
+        inner_skins.emplace_back(life,
+                                 buffer.skin(life, is(SchemeKind::atom) ? 1 : exposed, 1 - outer_tolerance_share));
     }
+    const double pruning = is(SchemeKind::supercluster) ? pruning_per_entry_in_loop : pruning_per_entry;
     double least_cost = INFINITY;
-    for (const auto& [search, outer] : skins) {
-        for (const auto& [prune, inner] : skins) {
-            const double listed = listed_atoms(cluster_size, outer);
+    for (const auto& [search, outer] : outer_skins) {
+        for (const auto& [prune, inner] : inner_skins) {
+            const double listed = listed_atoms(cluster_size, std::max(outer, inner));
             const double cost = listed_atoms(cluster_size, inner) +
-                                (pruning_per_entry * listed + pruning_latency / clusters) / prune +
+                                (pruning * listed + pruning_latency / clusters) / prune +
                                 (search_per_entry * listed + sorting_per_cluster + search_latency / clusters) / search;
             if (search % prune == 0 && cost < least_cost) {
                 least_cost = cost;
@@ -195,6 +206,7 @@ void ListPlan::choose_schedule(const System& system, const State& state, const S
             }
         }
     }
+    outer_skin = std::max(outer_skin, inner_skin);
 }
 
 void ListPlan::choose_bricks(const System& system, const State& state, const Occupation& occupation, bool box_changes) {

@@ -154,6 +154,7 @@ private:
     }
 
     void recover() {
+        if (control_.halted && knob("HALTS", 0)) fmt::print(stderr, "HALT {} {}\n", control_.step, control_.requests);
         if ((control_.requests & halt_shrunk) != 0) {
             rebuild();
         } else if (pipeline_->resume(control_)) {

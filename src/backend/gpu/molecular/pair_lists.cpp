@@ -30,19 +30,20 @@ PairLists::PairLists(Commons& commons, const System& system, const ListPlan& pla
     outer_lengths_.reserve_zeros(2 * word * outer_count());
     inner_lengths_.reserve_zeros(word * inner_count() * (plan.is(SchemeKind::atom) ? team_size : 2));
     centres_.reserve(commons.quad_size() * clusters);
-    module_.own("float4", "half_sides").reserve(4 * sizeof(float) * clusters);
+    half_sides_.reserve(4 * sizeof(float) * clusters);
     if (plan.has_superclusters()) {
         super_centres_.reserve(commons.quad_size() * clusters / clusters_per_super);
         super_half_sides_.reserve(4 * sizeof(float) * clusters / clusters_per_super);
     }
     folds_.reserve_zeros(commons.folding.is_active() ? 4 * word * commons.slot_count() : 0);
     module_.own("uint2", "bins").reserve(2 * word * system.atom_count());
-    module_.own("uint", "brick_counts").reserve_zeros(word * commons.brick_count());
+    module_.own("uint", "brick_counts").reserve_zeros(word * count_spacing * commons.brick_count());
     upload_special_pairs(system);
     reserve_expected();
 
     define_shape(module_);
     module_.define("HAS_EXCLUSIONS", has_exclusions_);
+    module_.define("PRUNES", !searches_inner_lists());
     module_.define("SUPERCLUSTERS", plan.has_superclusters());
     module_.include("molecular/sort.cl");
     if (!plan.is(SchemeKind::cell)) {
@@ -86,6 +87,11 @@ void PairLists::upload_special_pairs(const System& system) {
     has_exclusions_ = !partners.empty();
     special_starts_.assign(starts);
     special_partners_.assign(partners);
+}
+
+bool PairLists::searches_inner_lists() const {
+    return (plan_.is(SchemeKind::cluster) || (plan_.is(SchemeKind::tile) && !plan_.has_inert_atoms)) &&
+           (plan_.is_exact || plan_.outer_skin == 0);
 }
 
 std::size_t PairLists::outer_count() const {
@@ -140,7 +146,9 @@ void PairLists::reserve_lists(double outer_entries, double inner_entries) {
     layout.inner_room = plan_.is(SchemeKind::supercluster)
                             ? groups_for(layout.outer_room, teams)
                             : std::max({layout.inner_room, whole_rows(inner_entries), 2 * teams * team_size});
-    outer_list_.reserve(static_cast<std::size_t>(bytes_per_entry() * layout.outer_room) * outer_count());
+    if (!searches_inner_lists()) {
+        outer_list_.reserve(static_cast<std::size_t>(bytes_per_entry() * layout.outer_room) * outer_count());
+    }
     inner_list_.reserve_zeros(static_cast<std::size_t>(bytes_per_entry() * layout.inner_room) * inner_count());
 }
 
@@ -164,7 +172,7 @@ void PairLists::append_search(Launches& launches) const {
 void PairLists::append_pruning(Launches& launches) const {
     if (plan_.is(SchemeKind::atom)) {
         launches.push_back(module_.launch("prune_lists", loop_threads(), term_group, 0, pair_branch));
-    } else if (!plan_.has_superclusters()) {
+    } else if (!plan_.has_superclusters() && !searches_inner_lists()) {
         launches.push_back(module_.launch("prune_lists", outer_count() * team_size, team_size, 0, pair_branch));
     }
 }
@@ -174,6 +182,7 @@ void PairLists::share_with(Module& module) const {
     module.bind("const uint", "labels", labels_);
     if (plan_.is(SchemeKind::cell)) {
         module.bind("const Coordinates", "centres", centres_);
+        module.bind("const float4", "half_sides", half_sides_);
         module.bind("const Coordinates", "super_centres", super_centres_);
         module.bind("const float4", "super_half_sides", super_half_sides_);
         module.bind("const uint4", "folds", folds_);

@@ -32,6 +32,7 @@ private:
     void upload_special_pairs(const System& system);
     void reserve_expected();
     void reserve_lists(double outer_entries, double inner_entries);
+    bool searches_inner_lists() const;
     std::size_t outer_count() const;
     std::size_t inner_count() const;
     double bytes_per_entry() const;
@@ -48,6 +49,7 @@ private:
     DeviceBuffer& inner_list_ = module_.own("uint", "inner_list");
     DeviceBuffer& inner_lengths_ = module_.own("uint", "inner_lengths");
     DeviceBuffer& centres_ = module_.own("Coordinates", "centres");
+    DeviceBuffer& half_sides_ = module_.own("float4", "half_sides");
     DeviceBuffer& super_centres_ = module_.own("Coordinates", "super_centres");
     DeviceBuffer& super_half_sides_ = module_.own("float4", "super_half_sides");
     DeviceBuffer& folds_ = module_.own("uint4", "folds");

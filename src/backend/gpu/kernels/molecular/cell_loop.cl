@@ -72,8 +72,7 @@ FUNCTION void meet(CONTEXT, Own* own, IN_SHARED const NearAtoms* near, uint coun
 
 /// A team's way through the cells around it.
 typedef struct {
-    Coordinates centre;
-    float4 sides;
+    uint first_cluster;
     Surroundings around;
     Run run;
     int runs_left;
@@ -81,18 +80,30 @@ typedef struct {
 
 #define is_under_way(walk) ((walk).runs_left > 0 || (walk).run.next < (walk).run.end)
 
-/// Queues the first entry of each of the next cells that may be in range, and returns how many.
-FUNCTION uint queue_cells(CONTEXT, Walk* walk, IN_SHARED uint* queue, IN_SHARED double* lane_scratch) {
+/// By the boxes of the last sorting.
+FUNCTION bool may_be_in_range(CONTEXT, uint first_cluster, uint cell, uint image) {
     const Edges edges = unit_edges(&control->searched_cell, true);
+    bool is_near = false;
+#pragma unroll
+    for (uint cluster = first_cluster; cluster < first_cluster + team_size / cluster_size; ++cluster) {
+        const Real3 d = listed_offset(edges, centres[cluster], super_centres[cell], image);
+        is_near |= (labels[cluster * cluster_size] != EMPTY_LABEL) &
+                   (squared_gap(d, half_sides[cluster], super_half_sides[cell]) < layout.outer.both);
+    }
+    return is_near;
+}
+
+/// Queues the first entry of each of the next cells that may be in range, and returns how many.
+FUNCTION uint queue_cells(CONTEXT, Walk* walk, IN_SHARED const Run* runs, IN_SHARED uint* queue,
+                          IN_SHARED double* lane_scratch) {
     uint count = 0;
     do {
         if (walk->run.next >= walk->run.end) {
-            walk->run = run_at(PASS, walk->around, --walk->runs_left);
+            walk->run = take_run(PASS, walk->around, runs, --walk->runs_left);
         }
         const uint cell = walk->run.next / clusters_per_super + local_id();
         const bool is_near = cell * clusters_per_super < walk->run.end &&
-                             squared_gap(listed_offset(edges, walk->centre, super_centres[cell], walk->run.image),
-                                         walk->sides, super_half_sides[cell]) < layout.outer.both;
+                             may_be_in_range(PASS, walk->first_cluster, cell, walk->run.image);
         const uint votes = lane_votes(is_near);
         if (is_near) {
             queue[count + earlier_lanes(votes)] = cell * supercluster_size | walk->run.image;
@@ -115,6 +126,7 @@ KERNEL(team_size) void add_pair_forces(CONTEXT) {
     SHARED NearAtoms near;
     SHARED uint queue[queue_room];
     SHARED uint filter[filter_words];
+    SHARED Run runs[team_size];
     if (group_id() == 0) {
         keep_books(control);
         return;
@@ -127,13 +139,15 @@ KERNEL(team_size) void add_pair_forces(CONTEXT) {
     fill_filter(PASS, first_slot, filter);
     Own own = load_own(PASS, first_slot, first_slot + local_id(), 0);
     const Bounds bounds = bounds_of(own.atoms, lane_scratch);
-    Walk walk = {super_centres[first_slot / supercluster_size], super_half_sides[first_slot / supercluster_size]};
-    walk.around = surroundings_of(PASS, walk.centre, walk.sides);
+    const uint own_cell = first_slot / supercluster_size;
+    Walk walk = {first_slot / cluster_size, surroundings_of(PASS, super_centres[own_cell], super_half_sides[own_cell])};
     walk.runs_left = run_count(walk.around);
+    prepare_runs(PASS, walk.around, runs);
+    sync_group();
 
     uint count = 0;
     do {
-        const uint cells = queue_cells(PASS, &walk, queue, lane_scratch);
+        const uint cells = queue_cells(PASS, &walk, runs, queue, lane_scratch);
         // The copy that follows the last cell repeats it, which keeps branches away from the barriers.
         const uint first_entry = cells > 0 ? queue[0] : 0;
         Copies copies = stage_cell(staged[0], first_entry);

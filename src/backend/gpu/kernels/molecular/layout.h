@@ -28,6 +28,8 @@ enum {
     bonds_shift = 30,
     /// Sums are spread over copies, so that atomics seldom meet.
     sum_copies = 32,
+    /// Words from one brick's count to the next, for the same reason.
+    count_spacing = 16,
     most_unit_runs = 6,
 };
 

@@ -54,6 +54,17 @@ FUNCTION Run run_at(CONTEXT, const Surroundings around, int index) {
     return run;
 }
 
+/// A team works out its first runs at once, a thread for each. It must synchronise before it takes any.
+FUNCTION void prepare_runs(CONTEXT, const Surroundings around, IN_SHARED Run* runs) {
+    if (local_id() < run_count(around)) {
+        runs[local_id()] = run_at(PASS, around, local_id());
+    }
+}
+
+FUNCTION Run take_run(CONTEXT, const Surroundings around, IN_SHARED const Run* runs, int index) {
+    return index < team_size ? runs[index] : run_at(PASS, around, index);
+}
+
 /// The squared distance between two boxes whose centres are `d` apart.
 FUNCTION float squared_gap(Real3 d, float4 sides, float4 more) {
     const float x = fmax((float)fabs(d.x) - sides.x - more.x, 0.0f);
@@ -65,6 +76,14 @@ FUNCTION float squared_gap(Real3 d, float4 sides, float4 more) {
 /// Whether the first of two runs of slots lists the pairs between them.
 FUNCTION bool is_lister(uint own, uint other) {
     return FULL_LISTS || other == own || ((own + other) & 1) == (own < other);
+}
+
+/// The runs of slots for which is_lister holds, numbered in order with `own` as zero.
+FUNCTION uint listed_at(uint own, int rank) { return own + (FULL_LISTS ? rank : 2 * rank - (rank > 0)); }
+
+/// The rank of the first of those from `other` on.
+FUNCTION int rank_from(uint own, uint other) {
+    return FULL_LISTS ? other - own : other > own ? (other - own) / 2 + 1 : -((own - other) / 2);
 }
 
 FUNCTION void note_length(GLOBAL struct Control* control, GLOBAL uint* longest, uint length, uint room) {

@@ -1,6 +1,7 @@
 // The lists of the tile, cluster and atom schemes. A rare search makes an outer list for each cluster, and pruning
 // thins it to the inner lists. Lists of single atoms start with those that have van der Waals terms; the outer one
-// keeps the others at the far end of its room.
+// keeps the others at the far end of its room. Without PRUNES there is nothing to thin or to order, and the search
+// makes the inner list itself.
 
 enum { queue_size = 64, clusters_per_round = team_size / cluster_size };
 
@@ -39,23 +40,32 @@ FUNCTION bool is_in_reach(const Probes* probes, Real3 offset, bool inert) {
     return least + x * x + y * y + z * z < 0;
 }
 
-/// Whether `cluster` lists the pairs that it has with an image of `other`, and could have any.
-FUNCTION bool is_candidate(CONTEXT, const Edges edges, uint cluster, Coordinates centre, float4 sides, uint other,
-                           uint image) {
-    return is_lister(cluster, other) && squared_gap(listed_offset(edges, centre, centres[other], image), sides,
-                                                    half_sides[other]) < layout.outer.both;
-}
-
 #define outer_list_of(cluster) (outer_list + (size_t)(cluster)*list_words(layout.outer_room))
+
+#define inner_list_of(cluster) (inner_list + (size_t)(cluster)*list_words(layout.inner_room))
+
+/// Fills a cluster's inner list up to whole rows with entries that meet no atom. The whole team must call.
+FUNCTION void close_inner_list(CONTEXT, uint cluster, uint active, uint length) {
+    const uint rows = length <= layout.inner_room ? (length + team_size - 1) / team_size : 0;
+    if (length + local_id() < rows * team_size) {
+        store_entry(inner_list_of(cluster), length + local_id(), cluster * cluster_size);
+    }
+    if (local_id() == 0) {
+        note_length(control, &control->longest_inner, length, layout.inner_room);
+        inner_lengths[2 * cluster] = min((active + team_size - 1) / team_size, rows);
+        inner_lengths[2 * cluster + 1] = rows;
+    }
+}
 
 /// One team for each cluster.
 KERNEL(team_size) void search_clusters(CONTEXT) {
     DECLARE_LANE_SCRATCH(team_size);
     SHARED uint queue[queue_size];
     SHARED uint filter[filter_words];
+    SHARED Run runs[team_size];
     const uint cluster = group_id();
     if (has_fault() || cluster >= brick_starts[brick_count(PASS)]) {
-        outer_lengths[cluster] = make_uint2(0, 0);
+        (PRUNES ? outer_lengths : (GLOBAL uint2*)inner_lengths)[cluster] = make_uint2(0, 0);
         return;
     }
     fill_filter(PASS, cluster * cluster_size, filter);
@@ -66,25 +76,31 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
     const Probes probes = load_probes(PASS, edges, centre, cluster, layout.outer);
     const uint members = (1u << cluster_sizes[cluster].x) - 1;
     const Surroundings around = surroundings_of(PASS, centre, sides);
-    GLOBAL uint* list = outer_list_of(cluster);
+    GLOBAL uint* list = PRUNES ? outer_list_of(cluster) : inner_list_of(cluster);
+    const uint room = PRUNES ? layout.outer_room : layout.inner_room;
 
-    int runs_left = run_count(around);
-    Run run = {0, 0, 0};
-    uint head = 0, tail = 0, active = 0, inert = 0;
+    prepare_runs(PASS, around, runs);
+    sync_group();
+
+    int runs_left = run_count(around), rank = 0, end_rank = 0;
+    uint image = 0, head = 0, tail = 0, active = 0, inert = 0;
     for (bool has_more = true; has_more;) {
-        if (run.next >= run.end) {
-            run = run_at(PASS, around, --runs_left);
+        if (rank >= end_rank) {
+            const Run run = take_run(PASS, around, runs, --runs_left);
+            rank = rank_from(cluster, run.next), end_rank = rank_from(cluster, run.end), image = run.image;
         }
-        const uint other = run.next + local_id();
-        const bool is_near = other < run.end && is_candidate(PASS, edges, cluster, centre, sides, other, run.image);
+        const uint other = listed_at(cluster, rank + (int)local_id());
+        const bool is_near =
+            rank + (int)local_id() < end_rank && squared_gap(listed_offset(edges, centre, centres[other], image), sides,
+                                                             half_sides[other]) < layout.outer.both;
         const uint near = lane_votes(is_near);
         if (is_near) {
-            queue[(tail + earlier_lanes(near)) % queue_size] = other * cluster_size | run.image;
+            queue[(tail + earlier_lanes(near)) % queue_size] = other * cluster_size | image;
         }
         sync_group();
         tail += popcount(near);
-        run.next += team_size;
-        has_more = run.next < run.end || runs_left > 0;
+        rank += team_size;
+        has_more = rank < end_rank || runs_left > 0;
 
         for (; head + (has_more ? clusters_per_round : 1) <= tail; head += clusters_per_round) {
             const uint turn = head + local_id() / cluster_size;
@@ -103,12 +119,14 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
                                          : active + earlier_lanes(new_active);
             active += popcount(new_active);
             inert += popcount(new_inert);
-            if (is_stored(mask != 0, new_active) && active + inert <= layout.outer_room) {
+            if (is_stored(mask != 0, new_active) && active + inert <= room) {
                 store_entry(list, index, entry | mask << mask_shift);
             }
         }
     }
-    if (local_id() == 0) {
+    if (!PRUNES) {
+        close_inner_list(PASS, cluster, active, active);
+    } else if (local_id() == 0) {
         note_length(control, &control->longest_outer, active + inert, layout.outer_room);
         outer_lengths[cluster] = active + inert <= layout.outer_room ? make_uint2(active, inert) : make_uint2(0, 0);
     }
@@ -159,9 +177,9 @@ KERNEL(term_group) void prune_lists(CONTEXT) {
     inner_lengths[global_id()] = min(length, layout.inner_room) / team_size;
 }
 
-#else
+#elif PRUNES
 
-/// One team for each cluster. The inner list is filled up to whole rows with entries that meet no atom.
+/// One team for each cluster.
 KERNEL(team_size) void prune_lists(CONTEXT) {
     DECLARE_LANE_SCRATCH(team_size);
     const uint cluster = group_id();
@@ -170,7 +188,7 @@ KERNEL(team_size) void prune_lists(CONTEXT) {
     const Coordinates origin = coordinates[cluster * cluster_size];
     const Probes probes = load_probes(PASS, edges, origin, cluster, layout.inner);
     GLOBAL const Coordinates* all = as_base(coordinates);
-    GLOBAL uint* kept = inner_list + (size_t)cluster * list_words(layout.inner_room);
+    GLOBAL uint* kept = inner_list_of(cluster);
     uint length = 0, active = 0;
 #pragma unroll
     for (int inert = 0; inert < 1 + HAS_INERT_ENTRIES; ++inert) {
@@ -199,15 +217,7 @@ KERNEL(team_size) void prune_lists(CONTEXT) {
         }
         active = inert ? active : length;
     }
-    const uint rows = length <= layout.inner_room ? (length + team_size - 1) / team_size : 0;
-    if (length + local_id() < rows * team_size) {
-        store_entry(kept, length + local_id(), cluster * cluster_size);
-    }
-    if (local_id() == 0) {
-        note_length(control, &control->longest_inner, length, layout.inner_room);
-        inner_lengths[2 * cluster] = min((active + team_size - 1) / team_size, rows);
-        inner_lengths[2 * cluster + 1] = rows;
-    }
+    close_inner_list(PASS, cluster, active, length);
 }
 
 #endif

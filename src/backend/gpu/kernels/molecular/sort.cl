@@ -6,6 +6,8 @@ enum { piece_size = 512, piece_bits = 9, piece_clusters = piece_size / cluster_s
 
 enum { slots_at_once = SUPERCLUSTERS ? supercluster_size : cluster_size };
 
+#define count_of(brick) brick_counts[(brick)*count_spacing]
+
 FUNCTION uint slots_for(uint atoms) { return (atoms + slots_at_once - 1) / slots_at_once * slots_at_once; }
 
 /// The box that an atom is in, and its brick there. Both come from the same bits, so they agree on a face.
@@ -32,7 +34,7 @@ KERNEL(brick_group) void bin_atoms(CONTEXT) {
         double position[3];
         load_position(PASS, atom, position);
         const uint brick = locate(PASS, position, places + atom);
-        bins[atom] = make_uint2(brick, atomic_add(brick_counts + brick, 1));
+        bins[atom] = make_uint2(brick, atomic_add(&count_of(brick), 1));
     }
 }
 
@@ -44,7 +46,7 @@ KERNEL(brick_group) void scan_bricks(CONTEXT) {
     const uint end = min(first + share, brick_count(PASS));
     uint clusters = 0;
     for (uint brick = first; brick < end; ++brick) {
-        clusters += slots_for(brick_counts[brick]) / cluster_size;
+        clusters += slots_for(count_of(brick)) / cluster_size;
     }
     totals[local_id()] = clusters;
     sync_group();
@@ -54,9 +56,9 @@ KERNEL(brick_group) void scan_bricks(CONTEXT) {
     }
     for (uint brick = first; brick < end; ++brick) {
         brick_starts[brick] = start;
-        brick_sizes[brick] = brick_counts[brick];
-        start += slots_for(brick_counts[brick]) / cluster_size;
-        brick_counts[brick] = 0;
+        brick_sizes[brick] = count_of(brick);
+        start += slots_for(count_of(brick)) / cluster_size;
+        count_of(brick) = 0;
     }
     if (local_id() == brick_group - 1) {
         brick_starts[brick_count(PASS)] = start;
@@ -89,23 +91,25 @@ KERNEL(brick_group) void fill_bricks(CONTEXT) {
 typedef struct {
     uint where[3][piece_size];  ///< Cartesian, in 23 bits.
     uint atom[piece_size];
-    uint key[piece_size];  ///< By present position; the low bits name the member.
+    uint4 key_quads[piece_size / 4];  ///< By present position; the low bits name the member. All ones past the end.
     ushort position[piece_size];
     uchar first[piece_size], count[piece_size];
     uint low[piece_clusters][3], high[piece_clusters][3];
 } Piece;
 
+#define key_at(piece, position) ((IN_SHARED uint*)(piece)->key_quads)[position]
 #define FOR_EACH_MEMBER for (uint member = local_id(); member < size; member += brick_group)
 
-/// Sorts each segment by `key`, and cuts it into `parts`. A unit has `unit` atoms.
+/// Sorts each segment by its keys, and cuts it into `parts`. A unit has `unit` atoms.
 FUNCTION void rank_member(IN_SHARED Piece* piece, uint size, uint unit, uint member, uint parts) {
     const uint first = piece->first[member];
     const uint count = piece->count[member];
-    const uint own = piece->key[piece->position[member]];
+    const uint own = key_at(piece, piece->position[member]);
     const uint end = min((first + count) * unit, size);
     uint rank = 0;
-    for (uint other = first * unit; other < end; ++other) {
-        rank += piece->key[other] < own;
+    for (uint quad = first * unit / 4; quad < (end + 3) / 4; ++quad) {
+        const uint4 keys = piece->key_quads[quad];
+        rank += (keys.x < own) + (keys.y < own) + (keys.z < own) + (keys.w < own);
     }
     const uint part = (rank / unit * parts + parts - 1) / count;
     piece->position[member] = first * unit + rank;
@@ -120,7 +124,7 @@ FUNCTION uint choose_cut(IN_SHARED Piece* piece, uint member, int cuts_left) {
     float side[3];
     FOR_EACH_AXIS { side[axis] = piece->high[first][axis] - piece->low[first][axis] + 1; }
     const int longest = side[0] >= fmax(side[1], side[2]) ? 0 : side[1] >= side[2] ? 1 : 2;
-    piece->key[piece->position[member]] = piece->where[longest][member] << piece_bits | member;
+    key_at(piece, piece->position[member]) = piece->where[longest][member] << piece_bits | member;
     const float a = fmax(side[0], fmax(side[1], side[2]));
     const float c = fmin(side[0], fmin(side[1], side[2]));
     const float b = side[0] + side[1] + side[2] - a - c;
@@ -202,6 +206,9 @@ FUNCTION void load_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint 
         piece->first[member] = 0;
         piece->count[member] = slots_for(size) / slots_at_once;
     }
+    if (size + local_id() < (size + 3) / 4 * 4) {
+        key_at(piece, size + local_id()) = ~0u;
+    }
 }
 
 FUNCTION void store_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint size) {
@@ -278,7 +285,7 @@ KERNEL(brick_group) void arrange_bricks(CONTEXT) {
         sync_group();
         FOR_EACH_MEMBER {
             const uint inert = is_inert(kinds[kind_of[piece.atom[member]]].label);
-            piece.key[piece.position[member]] = inert << piece_bits | piece.position[member];
+            key_at(&piece, piece.position[member]) = inert << piece_bits | piece.position[member];
         }
         sync_group_globally();
         FOR_EACH_MEMBER { rank_member(&piece, size, cluster_size, member, 1); }

@@ -2,7 +2,7 @@
 //
 // An entry is two words and stands for a quad: four atoms in a row. The first word has a bit for each cluster of the
 // supercluster that the quad is near, an image, and a slot. The second says where its exclusions are, if it has any:
-// a Mask for each atom of the quad, at the far end of the list's room.
+// 64 bits for each atom of the quad, at the far end of the list's room. Bit k of byte i is for atom i of cluster k.
 
 /// The clusters of a supercluster, as seen from its centre.
 typedef struct {
@@ -29,6 +29,17 @@ FUNCTION uint quad_entry(CONTEXT, IN_SHARED const Boxes* own, Real3 at, uint clu
            cluster * cluster_size + quad * quad_size | (inert ? quad_is_inert : 0);
 }
 
+/// Swaps the rows and columns of 8 x 8 bits, in blocks of one, two and four.
+FUNCTION Mask transposed(Mask bits) {
+    const Mask upper_blocks[3] = {0x00aa00aa00aa00aaul, 0x0000cccc0000ccccul, 0x00000000f0f0f0f0ul};
+#pragma unroll
+    for (int k = 0; k < 3; ++k) {
+        const Mask changes = (bits ^ bits >> (7 << k)) & upper_blocks[k];
+        bits ^= changes | changes << (7 << k);
+    }
+    return bits;
+}
+
 /// Returns whether any pair is left out.
 FUNCTION bool find_masks(CONTEXT, uint first_slot, uint entry, IN_SHARED const uint* filter, Mask* masks) {
     const uint slot = slot_in(entry) & ~quad_is_inert;
@@ -51,6 +62,7 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
     DECLARE_LANE_SCRATCH(team_size);
     SHARED Boxes own;
     SHARED uint filter[filter_words];
+    SHARED Run runs[team_size];
     const uint super = group_id(), first_slot = super * supercluster_size;
     if (has_fault() || first_slot / cluster_size >= brick_starts[brick_count(PASS)]) {
         outer_lengths[super] = make_uint2(0, 0);
@@ -67,15 +79,16 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
             make_float4(cluster_sizes[cluster].x > 0 ? (float)d.x : INFINITY, (float)d.y, (float)d.z, 0);
         own.sides[local_id()] = half_sides[cluster];
     }
+    const Surroundings around = surroundings_of(PASS, centre, sides);
+    prepare_runs(PASS, around, runs);
     sync_group();
 
-    const Surroundings around = surroundings_of(PASS, centre, sides);
     GLOBAL uint2* list = (GLOBAL uint2*)outer_list + (size_t)super * layout.outer_room;
     uint length = 0, mask_count = 0;
     Run run = {0, 0, 0};
     for (int runs_left = run_count(around); runs_left > 0 || run.next < run.end; run.next += team_size / 2) {
         if (run.next >= run.end) {
-            run = run_at(PASS, around, --runs_left);
+            run = take_run(PASS, around, runs, --runs_left);
         }
         const uint other = run.next + local_id() / 2;
         uint entry = 0;
@@ -98,7 +111,7 @@ KERNEL(team_size) void search_clusters(CONTEXT) {
 #pragma unroll
             for (uint k = 0; k < quad_size; ++k) {
                 if (is_masked) {
-                    ((GLOBAL Mask*)list)[first_mask + k] = masks[k];
+                    ((GLOBAL Mask*)list)[first_mask + k] = transposed(masks[k]);
                 }
             }
         }
