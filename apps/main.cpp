@@ -129,16 +129,20 @@ void add_run_options(CLI::App& command, EngineOptions& options) {
                      "Check the pair list by an independent search at every step");
 }
 
+void add_ewald_option(CLI::App& command, SplittingWish& wish) {
+    const std::map<std::string, SplittingWish> wishes{
+        {"auto", SplittingWish::automatic}, {"prolate", SplittingWish::prolate}, {"gaussian", SplittingWish::gaussian}};
+    command
+        .add_option_function<std::string>(
+            "--ewald", [&wish, wishes](const std::string& name) { wish = wishes.at(name); },
+            "How to split the Coulomb sum; by default the fastest way that is as accurate as the input's")
+        ->check(CLI::IsMember(wishes));
+}
+
 CLI::App* add_mdrun(CLI::App& app, gromacs::MdrunOptions& options) {
     CLI::App* const mdrun = app.add_subcommand("mdrun", "Run a GROMACS input")->footer(mdrun_flags_and_examples);
     add_run_options(*mdrun, options.engine);
-    const std::map<std::string, SplittingWish> wishes{
-        {"auto", SplittingWish::automatic}, {"prolate", SplittingWish::prolate}, {"gaussian", SplittingWish::gaussian}};
-    mdrun
-        ->add_option_function<std::string>(
-            "--ewald", [&options, wishes](const std::string& name) { options.splitting = wishes.at(name); },
-            "How to split the Coulomb sum; by default the fastest way that is as accurate as the input's")
-        ->check(CLI::IsMember(wishes));
+    add_ewald_option(*mdrun, options.splitting);
     return mdrun;
 }
 
@@ -164,6 +168,7 @@ int run(std::vector<std::string> arguments) {
     lammps::ScriptOptions script{.banner = version};
     CLI::App* const lmp = app.add_subcommand("lmp", "Run a LAMMPS script")->footer(lmp_flags_and_examples);
     add_run_options(*lmp, script.engine);
+    add_ewald_option(*lmp, script.splitting);
     gromacs::MdrunOptions job{.banner = banner(arguments)};
     CLI::App* const mdrun = add_mdrun(app, job);
     std::vector<std::string> paths;

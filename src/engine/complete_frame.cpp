@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "model/step_program.h"
+#include "plan/long_range/mesh_sum.h"
 
 namespace brisk {
 namespace {
@@ -39,10 +40,20 @@ void add_program_terms(Totals& totals, const StepProgram& program, const std::ve
 
 }  // namespace
 
+Fields with_prerequisites(Fields fields, const System& system) {
+    fields.positions |= (fields.atom_energies || fields.atom_virials) && !system.meshes.empty();
+    return fields;
+}
+
 void complete_frame(Frame& frame, Fields fields, const System& system, const ConstantTerms& constant_terms,
                     const StepProgram* program) {
     move_listed_pair_energies(frame.totals, system);
     constant_terms.add_to(frame, fields);
+    if (fields.atom_energies || fields.atom_virials) {
+        for (const Mesh& mesh : system.meshes) {
+            share_mesh(mesh, frame.state.box, frame.state.positions, frame.atom_energies, frame.atom_virials);
+        }
+    }
     if (program != nullptr && fields.totals) {
         add_program_terms(frame.totals, *program, frame.state.coupling);
     }

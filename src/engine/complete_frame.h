@@ -4,6 +4,9 @@
 
 namespace brisk {
 
+/// What to ask a back end for, so that its frame can be completed.
+Fields with_prerequisites(Fields fields, const System& system);
+
 struct StepProgram;
 
 /// Adds the constant terms and those of the program, if there is one, to a back end's frame, and moves the listed

@@ -42,7 +42,7 @@ Frame Evaluator::compute(const State& state, Fields fields) {
         backend.load(system_, state, plan, choice_.precision);
     }
     backend.evaluate(fields);
-    Frame frame = backend.snapshot(fields);
+    Frame frame = backend.snapshot(with_prerequisites(fields, system_));
     is_sound_ = true;
     complete_frame(frame, fields, system_, constant_terms_, choice_.plan.protocol.program.get());
     return frame;

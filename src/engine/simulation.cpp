@@ -142,7 +142,7 @@ private:
     }
 
     Frame snapshot(Fields fields) {
-        Frame frame = backend_.snapshot(fields);
+        Frame frame = backend_.snapshot(with_prerequisites(fields, system_));
         const StepProgram* program = choice_.plan.protocol.program.get();
         complete_frame(frame, fields, system_, constant_terms_, program);
         frame.totals.coupling_energy = program == nullptr ? couplings_.energy(frame.state) : 0;

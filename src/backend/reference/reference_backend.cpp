@@ -130,7 +130,7 @@ private:
         }
         forces_.sums.listed = reference::add_listed_forces(*system_, state_.box, state_.positions, forces_);
         for (const Mesh& mesh : system_->meshes) {
-            const MeshSum sum = sum_mesh(mesh, state_.box, state_.positions, forces_.on_atom);
+            const MeshSum sum = sum_mesh(mesh, mesh.cell(state_.box), state_.positions, forces_.on_atom);
             forces_.sums.meshes.push_back(sum.energy);
             forces_.sums.virial += sum.virial;
         }

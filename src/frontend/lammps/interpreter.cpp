@@ -37,7 +37,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     Computes computes;
     Thermo thermo;
     Dumps dumps;
-    Runner runner(options.engine);
+    Runner runner(options.engine, options.splitting);
     Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
 
     if (options.engine.threads > 0) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/options.h"
+#include "plan/long_range/splitting_wish.h"
 
 namespace brisk::lammps {
 
@@ -19,6 +20,7 @@ struct ScriptOptions {
     std::vector<std::pair<std::string, std::vector<std::string>>> variables;
     std::string banner;  ///< The first line of the output.
     EngineOptions engine;
+    SplittingWish splitting = SplittingWish::automatic;
 };
 
 /// Runs a script and returns its exit status. Throws Error with the user's message.

@@ -19,8 +19,14 @@ struct FeneBond {
 
     template <class Real>
     static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
-        const Real slack = 1.0 - squared_length(arms[0]) * p.inverse_squared_limit;
-        return {p.energy_scale * log(slack), {(-p.stiffness * square(rsqrt(slack))) * arms[0]}};
+        const PairTerm<Real> term = at_slack(1.0 - squared_length(arms[0]) * p.inverse_squared_limit, p);
+        return {term.energy, {term.force_over_r * arms[0]}};
+    }
+
+    /// The slack is 1 - r^2/R^2.
+    template <class Real>
+    static PairTerm<Real> at_slack(const Real& slack, const Parameters<Real>& p) {
+        return {p.energy_scale * log(slack), -p.stiffness * square(rsqrt(slack))};
     }
 };
 

@@ -92,4 +92,36 @@ struct Twist {
     Real along_in, along_out;  ///< The outer arms' parts along the axis, as multiples of it.
 };
 
+/// Wilson's angle, by which a vector rises out of the plane of two others, towards their cross product.
+template <class Real>
+struct Lift {
+    Lift(const Vec3<Real>& first_in_plane, const Vec3<Real>& second_in_plane, const Vec3<Real>& lifted)
+        : first(first_in_plane), second(second_in_plane), from_normal(cross(second, first), lifted) {}
+
+    Real sine() const { return from_normal.cosine; }
+    Real cosine() const { return from_normal.sine; }
+    Real angle() const { return atan2(sine(), cosine()); }
+
+    /// On the three vectors.
+    std::array<Vec3<Real>, 3> pulls(const Real& slope) const {
+        const Arms<Real, 3> on = from_normal.pulls(-slope);
+        return {cross(on[0], second), cross(first, on[0]), on[1]};
+    }
+
+    Vec3<Real> first, second;
+    Bend<Real> from_normal;
+};
+
+/// For four atoms of which atom 1 is the centre, the vectors from it to atoms 0, 2 and 3.
+template <class Real>
+std::array<Vec3<Real>, 3> spokes_of(const Arms<Real, 4>& arms) {
+    return {-arms[0], arms[1], arms[1] + arms[2]};
+}
+
+/// Turns pulls on those spokes into pulls on the arms.
+template <class Real>
+Arms<Real, 4> pulls_of_spokes(const std::array<Vec3<Real>, 3>& pulls) {
+    return {-pulls[0], pulls[1] + pulls[2], pulls[2]};
+}
+
 }  // namespace brisk

@@ -137,39 +137,52 @@ Columns dispersion_matrix(const System& system, const DispersionSum& sum) {
 
 LongRangeChoice add_coulomb_sum(System& system, const State& state, const CoulombSum& sum) {
     const StatedEwald& stated = sum.stated;
-    check(stated, state.box);
+    const bool is_open = sum.is_slab && !state.box.periodic[2];
+    const Box cell = is_open ? Mesh{.height_factor = sum.height_factor}.cell(state.box) : state.box;
+    check(stated, cell);
     Vector strengths(system.charges.size());
     add_multiple(strengths, std::sqrt(system.force_field.coulomb_constant), system.charges);
     if (inner_product(strengths, strengths) == 0) {
         return {"no charges"};
     }
-    const auto slab_gap = sum.is_slab ? std::optional(find_slab_gap(state, strengths, stated.cutoff)) : std::nullopt;
+    std::optional<double> slab_gap;
+    if (sum.is_slab) {
+        slab_gap = is_open ? (1 + 1 / sum.height_factor) / 2 : find_slab_gap(state, strengths, stated.cutoff);
+    }
 
-    const bool may_choose =
-        sum.wish == SplittingWish::prolate || (sum.wish == SplittingWish::automatic && !sum.parts_matter);
-    const auto prolate = may_choose ? choose_prolate(system, state, strengths, sum) : std::nullopt;
+    const bool may_choose = !sum.is_mesh_only && (sum.wish == SplittingWish::prolate ||
+                                                  (sum.wish == SplittingWish::automatic && !sum.parts_matter));
+    auto prolate = may_choose ? sum.earlier : nullptr;
+    if (may_choose && !prolate) {
+        if (auto found = choose_prolate(system, {.box = cell, .positions = state.positions}, strengths, sum)) {
+            prolate = std::make_shared<const ProlateChoice>(std::move(*found));
+        }
+    }
     LongRangeChoice choice{"Gaussian splitting", stated.cutoff, usable_size(stated), stated.order, 1};
-    Splitting splitting;
+    const double beta = coulomb_beta(stated.cutoff, stated.tolerance);
     if (prolate) {
         choice = {fmt::format("prolate splitting of degree {}", prolate->field.degree()),
                   prolate->field.cutoff,
                   prolate->size,
                   prolate->window.shape.support,
                   1,
-                  prolate->errors};
-        splitting = polynomial_coulomb(prolate->field, longest_wave_vector(state.box, choice.size));
-        add_layer(system, near_field_layer(prolate->field));
-    } else {
-        const double beta = coulomb_beta(stated.cutoff, stated.tolerance);
-        splitting = gaussian_coulomb(beta);
-        add_layer(system, uniform_layer(Ewald{}, flatten(Ewald::prepare(beta)), {stated.cutoff},
-                                        shift_if(stated.shifts_potential)));
+                  prolate->errors,
+                  prolate};
     }
-    add_smooth_terms<ExcludedCoulomb>(system, splitting,
-                                      [&](std::size_t i, std::size_t j) { return strengths[i] * strengths[j]; });
+    const Splitting splitting =
+        prolate ? polynomial_coulomb(prolate->field, longest_wave_vector(cell, choice.size)) : gaussian_coulomb(beta);
+    if (!sum.is_mesh_only) {
+        add_layer(system, prolate ? near_field_layer(prolate->field)
+                                  : uniform_layer(Ewald{}, flatten(Ewald::prepare(beta)), {stated.cutoff},
+                                                  shift_if(stated.shifts_potential)));
+        add_smooth_terms<ExcludedCoulomb>(system, splitting,
+                                          [&](std::size_t i, std::size_t j) { return strengths[i] * strengths[j]; });
+    }
     const Window window = prolate ? prolate->window : b_spline_window(stated.order);
-    system.meshes.push_back(make_mesh(splitting, window, choice.size, std::move(strengths)));
-    system.meshes.back().slab_gap = slab_gap;
+    Mesh& mesh = system.meshes.emplace_back(make_mesh(splitting, window, choice.size, std::move(strengths)));
+    mesh.slab_gap = slab_gap;
+    mesh.height_factor = is_open ? sum.height_factor : 1;
+    mesh.net_energy_times_volume /= mesh.height_factor;
     return choice;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "model/state.h"
 #include "model/system.h"
 #include "plan/long_range/mesh_costs.h"
+#include "plan/long_range/splitting_wish.h"
 
 // Each of these adds to a System a pair layer, listed terms for its special pairs, all of which count as excluded, and
 // any meshes. The System must have its atoms, special pairs, constraints, virtual sites, energy groups, Coulomb
@@ -14,7 +16,9 @@
 
 namespace brisk {
 
-enum class SplittingWish { automatic, prolate, gaussian };
+namespace long_range {
+struct ProlateChoice;
+}
 
 /// Smooth particle-mesh Ewald as an input states it.
 struct StatedEwald {
@@ -31,6 +35,10 @@ struct CoulombSum {
     SplittingWish wish = SplittingWish::automatic;
     bool parts_matter = false;  ///< Someone reads the real-space energy by itself, so `automatic` keeps it as stated.
     MeshCosts costs = gpu_mesh_costs;
+    double height_factor = 1;   ///< Of the mesh's cell, for a slab in a box that is not periodic along z.
+    bool is_mesh_only = false;  ///< The caller has pair layers for the stated splitting, special pairs included.
+    /// LongRangeChoice::prolate of much the same system, which spares the search.
+    std::shared_ptr<const long_range::ProlateChoice> earlier{};
 };
 
 /// The sum of -C/r^6 over all pairs beyond the cut-off, and none inside it.
@@ -62,6 +70,7 @@ struct LongRangeChoice {
     int support = 0;
     int mesh_count = 0;                 ///< Zero if no atom takes part.
     std::optional<ForceErrors> errors;  ///< On the starting positions; empty if the sum is as stated.
+    std::shared_ptr<const long_range::ProlateChoice> prolate{};
 
     /// One line for the log, in the System's units.
     std::string describe() const;

@@ -2,6 +2,7 @@
 
 #include <fftw3.h>
 
+#include <algorithm>
 #include <complex>
 #include <numbers>
 
@@ -59,8 +60,8 @@ public:
         }
     }
 
-    /// Turns the spread strengths into their potential.
-    MeshSum convolve() {
+    /// Turns the spread strengths into their potential, or into what stands for it in one part of the virial.
+    MeshSum convolve(double Tensor::*part = nullptr) {
         const Vec3i& n = mesh_.size;
         auto* waves = reinterpret_cast<fftw_complex*>(waves_.data());
         // The plan, and with it the rounding, must not depend on where the arrays happen to lie.
@@ -71,11 +72,27 @@ public:
         for (int x = 0; x < n.x; ++x) {
             for (int y = 0; y < n.y; ++y) {
                 for (int z = 0; z <= n.z / 2; ++z) {
-                    apply_kernel({x, y, z}, *wave++, sum);
+                    apply_kernel({x, y, z}, *wave++, sum, part);
                 }
             }
         }
         run_once([&] { return fftw_plan_dft_c2r_3d(n.x, n.y, n.z, waves, values_.data(), flags); });
+        return sum;
+    }
+
+    double potential(const Vec3d& position) const {
+        const Stencil stencil(mesh_, box_.to_fractional(position));
+        const int support = mesh_.window.support;
+        double sum = 0;
+        for (int x = 0; x < support; ++x) {
+            for (int y = 0; y < support; ++y) {
+                const double* row = &values_[stencil.offsets[0][x] + stencil.offsets[1][y]];
+                const double share = stencil.weights[0][x].value * stencil.weights[1][y].value;
+                for (int z = 0; z < support; ++z) {
+                    sum += share * stencil.weights[2][z].value * row[stencil.offsets[2][z]];
+                }
+            }
+        }
         return sum;
     }
 
@@ -110,7 +127,7 @@ private:
         fftw_destroy_plan(plan);
     }
 
-    void apply_kernel(const Vec3i& index, std::complex<double>& amplitude, MeshSum& sum) const {
+    void apply_kernel(const Vec3i& index, std::complex<double>& amplitude, MeshSum& sum, double Tensor::*part) const {
         Vec3d numbers;
         double factor = 1 / box_.volume();
         for (int axis = 0; axis < 3; ++axis) {
@@ -126,7 +143,7 @@ private:
         const double weight = (2 * index.z % mesh_.size.z == 0 ? 0.5 : 1) * factor * std::norm(amplitude);
         sum.energy += weight * wave.kernel;
         sum.virial += weight * wave.virial(k);
-        amplitude *= factor * wave.kernel;
+        amplitude *= factor * (part == nullptr ? wave.kernel : wave.virial(k).*part);
     }
 
     const Mesh& mesh_;
@@ -135,18 +152,41 @@ private:
     std::vector<std::complex<double>> waves_;
 };
 
-void add_slab_term(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<Vec3d> forces,
-                   MeshSum& sum) {
-    const auto height = [&](std::size_t atom) {
-        return slab_height(box.to_fractional(positions[atom]).z, mesh.slab_gap.value());
-    };
+PlainSolver spread_all(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions) {
+    PlainSolver solver(mesh, box);
+    for (std::size_t atom = 0; atom < positions.size(); ++atom) {
+        if (mesh.strengths[atom] != 0) {
+            solver.spread(positions[atom], mesh.strengths[atom]);
+        }
+    }
+    return solver;
+}
+
+double height_in_slab(const Mesh& mesh, const Box& box, const Vec3d& position) {
+    return slab_height(box.to_fractional(position).z, mesh.slab_gap.value_or(0));
+}
+
+/// Without a slab, only the net strength means anything.
+SlabMoments<double> moments_of(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions) {
     SlabMoments<double> moments{};
     for (std::size_t atom = 0; atom < positions.size(); ++atom) {
-        moments.add(mesh.strengths[atom], height(atom));
+        moments.add(mesh.strengths[atom], height_in_slab(mesh, box, positions[atom]));
     }
+    return moments;
+}
+
+/// An atom's part of the slab's energy.
+double slab_share(const SlabMoments<double>& all, double strength, double height, const Box& box) {
+    return 2 * std::numbers::pi * box.lengths.z / (box.lengths.x * box.lengths.y) * strength *
+           (height * all.first - (all.second + all.net * square(height)) / 2 - all.net / 12);
+}
+
+void add_slab_term(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<Vec3d> forces,
+                   MeshSum& sum) {
+    const SlabMoments<double> moments = moments_of(mesh, box, positions);
     const double area = box.lengths.x * box.lengths.y;
     for (std::size_t atom = 0; atom < positions.size(); ++atom) {
-        forces[atom].z += moments.force_along_z(mesh.strengths[atom], height(atom), area);
+        forces[atom].z += moments.force_along_z(mesh.strengths[atom], height_in_slab(mesh, box, positions[atom]), area);
     }
     const double energy = moments.energy(area, box.lengths.z);
     sum.energy += energy;
@@ -156,12 +196,7 @@ void add_slab_term(const Mesh& mesh, const Box& box, std::span<const Vec3d> posi
 }  // namespace
 
 MeshSum sum_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<Vec3d> forces) {
-    PlainSolver solver(mesh, box);
-    for (std::size_t atom = 0; atom < positions.size(); ++atom) {
-        if (mesh.strengths[atom] != 0) {
-            solver.spread(positions[atom], mesh.strengths[atom]);
-        }
-    }
+    PlainSolver solver = spread_all(mesh, box, positions);
     MeshSum sum = solver.convolve();
     for (std::size_t atom = 0; atom < positions.size(); ++atom) {
         if (mesh.strengths[atom] != 0) {
@@ -172,6 +207,42 @@ MeshSum sum_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positi
         add_slab_term(mesh, box, positions, forces, sum);
     }
     return sum;
+}
+
+void share_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<double> energies,
+                std::span<Tensor> virials) {
+    const Box cell = mesh.cell(box);
+    const PlainSolver spread = spread_all(mesh, cell, positions);
+    const auto share_waves = [&](double Tensor::*part) {
+        PlainSolver solver = spread;
+        solver.convolve(part);
+        for (std::size_t atom = 0; atom < positions.size(); ++atom) {
+            (part == nullptr ? energies[atom] : virials[atom].*part) +=
+                mesh.strengths[atom] / 2 * solver.potential(positions[atom]);
+        }
+    };
+    if (!energies.empty()) {
+        share_waves(nullptr);
+    }
+    if (!virials.empty()) {
+        std::ranges::for_each(std::array{&Tensor::xx, &Tensor::yy, &Tensor::zz, &Tensor::xy, &Tensor::xz, &Tensor::yz},
+                              share_waves);
+    }
+
+    const SlabMoments<double> moments = moments_of(mesh, cell, positions);
+    const double background = moments.net == 0 ? 0 : mesh.net_energy_times_volume / box.volume() / moments.net;
+    for (std::size_t atom = 0; atom < positions.size(); ++atom) {
+        const double strength = mesh.strengths[atom];
+        const double net = strength * background;
+        const double slab = mesh.slab_gap ? slab_share(moments, strength, height_in_slab(mesh, cell, positions[atom]),
+cell) : 0;
+        if (!energies.empty()) {
+            energies[atom] += net + slab;
+        }
+        if (!virials.empty()) {
+            virials[atom] += Tensor{net, net, net} + SlabMoments<double>::virial(slab);
+        }
+    }
 }
 
 std::mutex& fftw_planner_mutex() {

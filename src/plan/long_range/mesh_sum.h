@@ -18,6 +18,11 @@ struct MeshSum {
 /// ones. Positions may lie outside the box, and sizes may have any factors.
 MeshSum sum_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<Vec3d> forces);
 
+/// Adds each atom's part of the mesh's energy and virial, with the slab term and the background but without the self
+/// energy. Either span may be empty.
+void share_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positions, std::span<double> energies,
+                std::span<Tensor> virials);
+
 /// Only one thread at a time may make or destroy FFTW plans.
 std::mutex& fftw_planner_mutex();
 

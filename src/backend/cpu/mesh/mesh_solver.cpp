@@ -89,8 +89,8 @@ MeshSolver<Real>::MeshSolver(const MeshKernels<Real>& kernels, Team& team, const
 }
 
 template <class Real>
-void MeshSolver<Real>::set_box(const Box& box) {
-    box_ = box;
+void MeshSolver<Real>::set_box(const Box& of_atoms) {
+    const Box& box = box_ = mesh_.cell(of_atoms);
     geometry_.origin = box.origin;
     for (int place = 0; place < 3; ++place) {
         const int axis = axes_[place];

@@ -94,6 +94,7 @@ void replicate(Job& job, Words& words) {
     for (BondedTerms& terms : world.topology.kinds) {
         replicate_terms(terms, copies, id_stride);
     }
+    replicate_terms(world.topology.cross_terms, copies, id_stride);
     enlarge(world.domain, counts);
     world.wrap_atoms();
     job.console.write(fmt::format("Replication is creating a {}x{}x{} = {} times larger system...\n  {}\n  {} atoms\n",

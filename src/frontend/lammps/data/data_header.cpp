@@ -50,8 +50,9 @@ void take_header_line(Words& words, DataHeader& header, const World& world) {
         header.tilts = take_vector(words, "a tilt");
     } else if (keyword.starts_with("extra ") && keyword.ends_with(" per atom")) {
         words.integer("the count", 0);
-    } else if (keyword == "ellipsoids" || keyword == "lines" || keyword == "triangles" || keyword == "bodies" ||
-               keyword == "crossterms") {
+    } else if (keyword == "crossterms") {
+        header.cross_terms = words.integer("the count", 0);
+    } else if (keyword == "ellipsoids" || keyword == "lines" || keyword == "triangles" || keyword == "bodies") {
         if (words.integer("the count", 0) > 0) {
             words.fail_line(keyword + " are not supported");
         }

@@ -17,6 +17,7 @@ struct DataHeader {
     std::array<int, 4> term_types{};
     Vec3d lo{-0.5, -0.5, -0.5}, hi{0.5, 0.5, 0.5};
     std::optional<Vec3d> tilts;
+    std::int64_t cross_terms = 0;
     bool has_sections = false;  ///< If so, the reader stands on the first one's heading.
 };
 

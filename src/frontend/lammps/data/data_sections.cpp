@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "frontend/lammps/arguments.h"
+#include "frontend/lammps/bonded/coefficients.h"
 #include "frontend/lammps/command.h"
-#include "frontend/lammps/commands/bonded.h"
 #include "frontend/lammps/pair/pair_settings.h"
 #include "frontend/lammps/script/console.h"
 
@@ -69,10 +69,20 @@ private:
             {"PairIJ Coeffs", types * (types + 1) / 2, "atom types", [this] { read_pair_coefficients(true); }}};
         for (std::size_t kind = 0; kind < header_.terms.size(); ++kind) {
             const std::string name(world_.topology.kinds[kind].name), title(world_.topology.kinds[kind].title);
-            sections.push_back(
-                {title + 's', header_.terms[kind], name + 's', [this, kind] { read_terms(kind); }, true});
-            sections.push_back({title + " Coeffs", header_.term_types[kind], name + " types",
-                                [this, kind] { read_term_coefficients(kind); }});
+            BondedTerms& terms = world_.topology.kinds[kind];
+            const int offset = placement_.term_type_offsets[kind];
+            sections.push_back({title + 's', header_.terms[kind], name + 's',
+                                [this, &terms, kind, offset] { read_terms(terms, header_.term_types[kind], offset); },
+                                true});
+            for (const std::string_view set : coefficient_titles(terms)) {
+                sections.push_back({fmt::format("{} Coeffs", set), header_.term_types[kind], name + " types",
+                                    [this, &terms, offset, set] { read_term_coefficients(terms, offset, set); }});
+            }
+        }
+        if (!placement_.cross_term_section.empty()) {
+            BondedTerms& terms = world_.topology.cross_terms;
+            sections.push_back({placement_.cross_term_section, header_.cross_terms, "crossterms",
+                                [this, &terms] { read_terms(terms, terms.type_count, 0); }, true});
         }
         return sections;
     }
@@ -226,12 +236,10 @@ private:
         });
     }
 
-    void read_terms(std::size_t kind) {
-        BondedTerms& terms = world_.topology.kinds[kind];
+    void read_terms(BondedTerms& terms, int type_count, int type_offset) {
         for_each_line([&] {
             words_.integer("the line's number");
-            terms.types.push_back(take_type(words_, header_.term_types[kind], "the type") +
-                                  placement_.term_type_offsets[kind]);
+            terms.types.push_back(take_type(words_, type_count, "the type") + type_offset);
             for (std::size_t slot = 0; slot < terms.arity; ++slot) {
                 const std::int64_t id = atoms_.ids[take_known_atom()];
                 if (std::ranges::count(std::span(terms.atom_ids).last(slot), id) > 0) {
@@ -273,10 +281,9 @@ private:
         });
     }
 
-    void read_term_coefficients(std::size_t kind) {
-        BondedTerms& terms = world_.topology.kinds[kind];
+    void read_term_coefficients(BondedTerms& terms, int type_offset, std::string_view title) {
         if (wants_coefficients(terms.style)) {
-            for_each_line([&] { take_bonded_coefficients(words_, terms, placement_.term_type_offsets[kind]); });
+            for_each_line([&] { take_bonded_coefficients(words_, terms, type_offset, title); });
         }
     }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include <array>
 #include <cstdint>
 
@@ -15,6 +17,7 @@ struct DataPlacement {
     std::array<int, 4> term_type_offsets{};
     Vec3d shift;
     Groups groups = group_all;
+    std::string cross_term_section;  ///< The heading that fix cmap reads, if any.
     bool skips_coefficients = false;
 };
 

@@ -6,6 +6,7 @@
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/selection.h"
 #include "frontend/lammps/data/data_sections.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/script/console.h"
 
 namespace brisk::lammps {
@@ -34,12 +35,13 @@ void take_id_offsets(const Atoms& atoms, Words& words, DataPlacement& placement)
     }
 }
 
-Request take_request(World& world, Words& words) {
+Request take_request(Job& job, Words& words) {
+    World& world = job.world;
     Request request;
     DataPlacement& placement = request.placement;
     while (!words.done()) {
         const std::string_view keyword =
-            words.choice("keyword", {"add", "offset", "shift", "group", "nocoeff", "extra/atom/types",
+            words.choice("keyword", {"add", "offset", "shift", "group", "nocoeff", "fix", "extra/atom/types",
                                      "extra/bond/types", "extra/angle/types", "extra/dihedral/types",
                                      "extra/improper/types", "extra/bond/per/atom", "extra/angle/per/atom",
                                      "extra/dihedral/per/atom", "extra/improper/per/atom", "extra/special/per/atom"});
@@ -53,6 +55,12 @@ Request take_request(World& world, Words& words) {
             placement.shift = take_vector(words, "a distance");
         } else if (keyword == "group") {
             placement.groups |= find_or_add_group(world, take_new_id(words, "group"));
+        } else if (keyword == "fix") {
+            if (job.fixes.take(words)->style != "cmap") {
+                words.fail("only fix cmap reads a section of a data file");
+            }
+            words.word("the header's keyword");
+            placement.cross_term_section = words.word("the section's heading");
         } else if (keyword == "nocoeff") {
             placement.skips_coefficients = true;
         } else {
@@ -125,7 +133,7 @@ void warn_of_other_units(Job& job, const LineReader& reader) {
 void read_data(Job& job, Words& words) {
     World& world = job.world;
     const std::string path(words.word("the file's name"));
-    const Request request = take_request(world, words);
+    const Request request = take_request(job, words);
     if (world.domain.exists && !request.adds) {
         throw Error("the box exists already; write \"add append\" to add this file's atoms, or start over with clear");
     }
@@ -133,6 +141,9 @@ void read_data(Job& job, Words& words) {
     reader.next_line();
     warn_of_other_units(job, reader);
     const DataHeader header = read_data_header(reader, world);
+    if (header.cross_terms > 0 && request.placement.cross_term_section.empty()) {
+        throw Error("the file has crossterms; define a fix cmap, and add \"fix ID crossterm CMAP\" to this command");
+    }
     Atoms::check_room(static_cast<double>(world.atoms.size()) + static_cast<double>(header.atoms));
     make_room(world, header, request);
     job.console.write(fmt::format("Reading data file ...\n  {}\n", world.domain.describe()));

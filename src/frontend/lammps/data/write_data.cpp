@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "frontend/lammps/bonded/coefficients.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/pair/pair_settings.h"
@@ -40,7 +41,7 @@ public:
     DataWriter(const World& world, const std::string& path)
         : world_(world), atoms_(world.atoms), file_(path, OutputFile::Mode::replace) {}
 
-    void header() {
+    void header(bool with_fixes) {
         file_.write(
             fmt::format("LAMMPS data file via Brisk write_data, timestep = {}, units = {}\n\n{} atoms\n{} atom types\n",
                         world_.clock.step, world_.units.name, atoms_.size(), world_.type_count()));
@@ -48,6 +49,9 @@ public:
             if (terms.type_count > 0) {
                 file_.write(fmt::format("{1} {0}s\n{2} {0} types\n", terms.name, terms.size(), terms.type_count));
             }
+        }
+        if (const std::size_t count = world_.topology.cross_terms.size(); with_fixes && count > 0) {
+            file_.write(fmt::format("{} crossterms\n", count));
         }
         const Domain& domain = world_.domain;
         for (int axis = 0; axis < 3; ++axis) {
@@ -70,13 +74,7 @@ public:
             file_.write(fmt::format("\nPair{} Coeffs # {}\n\n{}", all_pairs ? "IJ" : "", pair.style_name(), lines));
         }
         for (const BondedTerms& terms : world_.topology.kinds) {
-            section(fmt::format("{} Coeffs # {}", terms.title, terms.style), terms.rest_values.size(),
-                    [&](Line line, std::size_t type) {
-                        line.put_whole(type + 1);
-                        if (terms.has_rest_values()) {
-                            line.put(terms.rest_values[type]);
-                        }
-                    });
+            file_.write(coefficient_sections(terms));
         }
     }
 
@@ -101,21 +99,28 @@ public:
         });
     }
 
-    void topology() {
+    void topology(bool with_fixes) {
         for (const BondedTerms& terms : world_.topology.kinds) {
-            section(std::string(terms.title) + 's', terms.size(), [&](Line line, std::size_t term) {
-                line.put_whole(term + 1);
-                line.put_whole(terms.types[term] + 1);
-                for (const std::int64_t id : terms.atoms_of(term)) {
-                    line.put_whole(id);
-                }
-            });
+            list(std::string(terms.title) + 's', terms);
+        }
+        if (with_fixes) {
+            list("CMAP", world_.topology.cross_terms);
         }
     }
 
     void finish() { file_.close(); }
 
 private:
+    void list(const std::string& heading, const BondedTerms& terms) {
+        section(heading, terms.size(), [&](Line line, std::size_t term) {
+            line.put_whole(term + 1);
+            line.put_whole(terms.types[term] + 1);
+            for (const std::int64_t id : terms.atoms_of(term)) {
+                line.put_whole(id);
+            }
+        });
+    }
+
     template <class FillLine>
     void section(const std::string& heading, std::size_t line_count, const FillLine& fill_line) {
         if (line_count > 0) {
@@ -136,7 +141,7 @@ void write_data(Job& job, Words& words) {
     World& world = job.world;
     world.require_box();
     const std::string path = with_step(std::string(words.word("the file's name")), world.clock.step);
-    bool with_coefficients = true;
+    bool with_coefficients = true, with_fixes = true;
     std::optional<bool> all_pairs;
     while (!words.done()) {
         const std::string_view keyword =
@@ -147,6 +152,7 @@ void write_data(Job& job, Words& words) {
             words.choice("kind of types", {"numeric"});
         }
         with_coefficients = with_coefficients && keyword != "nocoeff";
+        with_fixes = with_fixes && keyword != "nofix";
     }
 
     world.settle_atoms();
@@ -155,13 +161,13 @@ void write_data(Job& job, Words& words) {
         remove_lost_atoms(world, 0);
     }
     DataWriter writer(world, path);
-    writer.header();
+    writer.header(with_fixes);
     writer.masses();
     if (with_coefficients) {
         writer.coefficients(job.pair, all_pairs ? *all_pairs : job.pair.has_cross_terms(world));
     }
     writer.atoms();
-    writer.topology();
+    writer.topology(with_fixes);
     writer.finish();
 }
 

@@ -26,6 +26,9 @@ auto& values_of(AnyState& state, Kind kind) {
 
 Program::Program(Job& job, const System& system, Purpose purpose)
     : job_(job), system_(system), purpose_(purpose), protocol_{.time_step = time_step()} {
+    if (!system.virtual_sites.empty()) {
+        std::ranges::copy(world().atoms.charges, script_charges_.emplace(job.world.atoms).values().begin());
+    }
     const RunWindow& run = job.runner.window;
     start_step_.value() = static_cast<double>(run.start_step);
     inverse_span_.value() =

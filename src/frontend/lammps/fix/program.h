@@ -238,6 +238,8 @@ private:
     Job& job_;
     const System& system_;
     Purpose purpose_;
+    /// Set if the system has hidden sites. They are in no group, and their charges count as their parents'.
+    std::optional<AtomColumn> script_charges_;
     ProgramWriter writer_;
     Protocol protocol_;
 

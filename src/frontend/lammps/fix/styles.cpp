@@ -14,6 +14,8 @@ FixStyle fix_nve;
 // Forces.
 FixStyle fix_enforce2d, fix_viscous;
 
+FixStyle fix_cmap;
+
 // Analysis and control.
 
 namespace {
@@ -28,6 +30,7 @@ constexpr StyleEntry fix_styles[] = {
     {"nve", fix_nve},
 
     // Forces.
+    {"cmap", fix_cmap},
     {"enforce2d", fix_enforce2d},
     {"viscous", fix_viscous},
 
@@ -35,7 +38,10 @@ constexpr StyleEntry fix_styles[] = {
 };
 
 void fix(Job& job, Words& words) {
-    job.world.require_box();
+    // The terms of fix cmap come with the data file, so it precedes the box.
+    if (words.size() < 4 || words[3] != "cmap") {
+        job.world.require_box();
+    }
     const std::string id = take_new_id(words, "fix");
     const Groups group = job.world.groups.take(words);
     const StyleEntry& style = take_style<fix_styles>(words, "style");

@@ -50,6 +50,9 @@ Expression AtomView::type() const { return program_->writer_.read({Kind::type});
 Expression AtomView::id() const { return program_->writer_.read({Kind::id}); }
 
 Expression AtomView::charge() const {
+    if (program_->script_charges_) {
+        return (*this)[*program_->script_charges_];
+    }
     return program_->world().atoms.style.has_charges ? program_->writer_.read({Kind::charge}) : 0.0;
 }
 
@@ -66,7 +69,10 @@ Vector AtomView::wrapped() const {
 Vector AtomView::unwrapped() const { return position() + program_->box().span(read_vector(Kind::image)); }
 
 Expression AtomView::is_in(Groups group) const {
-    return (group & group_all) != 0 ? 1.0 : program_->writer_.read({Kind::membership, group});
+    if ((group & group_all) == 0) {
+        return program_->writer_.read({Kind::membership, group});
+    }
+    return program_->script_charges_ ? select(mass() > 0.0, Expression(1.0), 0.0) : 1.0;
 }
 
 Expression AtomView::by_type(std::span<const double> values) const {

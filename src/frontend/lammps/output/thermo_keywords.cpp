@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "frontend/lammps/compute/compute.h"
@@ -130,6 +131,17 @@ double term_count(Now now) {
     return static_cast<double>(now.world.topology.kinds[Kind].size());
 }
 
+template <std::size_t Kind>
+double bonded_energy(Now now) {
+    return now.energies.bonded[Kind];
+}
+
+double molecular_energy(Now now) { return std::reduce(now.energies.bonded.begin(), now.energies.bonded.end()); }
+
+double pair_energy(Now now) {
+    return now.results.totals.van_der_waals + now.energies.coulomb + now.energies.long_range;
+}
+
 double largest_force(Now now) {
     double largest = 0;
     for (const Vec3d& f : now.results.forces) {
@@ -180,16 +192,16 @@ std::vector<ThermoKeyword> physical_keywords() {
         {"econserve", "Econserve", total_energy},
         {"ecouple", "Ecouple", real(nothing)},
         {"enthalpy", "Enthalpy", enthalpy},
-        {"epair", "E_pair", potential_energy},
+        {"epair", "E_pair", energy_part(pair_energy)},
         {"evdwl", "E_vdwl", energy_part([](Now now) { return now.results.totals.van_der_waals; })},
-        {"ecoul", "E_coul", energy_part([](Now now) { return now.results.totals.coulomb; })},
+        {"ecoul", "E_coul", energy_part([](Now now) { return now.energies.coulomb; })},
         {"etail", "E_tail", energy_part([](Now now) { return now.results.totals.tail_correction; })},
-        {"elong", "E_long", real(nothing)},
-        {"emol", "E_mol", real(nothing)},
-        {"ebond", "E_bond", real(nothing)},
-        {"eangle", "E_angle", real(nothing)},
-        {"edihed", "E_dihed", real(nothing)},
-        {"eimp", "E_impro", real(nothing)},
+        {"elong", "E_long", energy_part([](Now now) { return now.energies.long_range; })},
+        {"emol", "E_mol", energy_part(molecular_energy)},
+        {"ebond", "E_bond", energy_part(bonded_energy<0>)},
+        {"eangle", "E_angle", energy_part(bonded_energy<1>)},
+        {"edihed", "E_dihed", energy_part(bonded_energy<2>)},
+        {"eimp", "E_impro", energy_part(bonded_energy<3>)},
         {"fmax", "Fmax", real(largest_force, need::forces)},
         {"fnorm", "Fnorm", real(force_norm, need::forces)},
     };

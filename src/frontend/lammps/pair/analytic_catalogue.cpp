@@ -1,4 +1,5 @@
 #include "frontend/lammps/pair/analytic_style.h"
+#include "frontend/lammps/pair/atomic_scale.h"
 #include "model/column_builder.h"
 
 namespace brisk::lammps {
@@ -51,23 +52,12 @@ std::vector<double> prepare_expanded(const FormInput& in) {
 }
 
 std::vector<double> prepare_spica(const FormInput& in) {
-    constexpr std::pair<int, int> powers[] = {{9, 6}, {12, 4}, {12, 6}, {12, 5}};
-    const auto [m, n] = powers[static_cast<int>(in.values[0])];
+    const auto [m, n] = spica_powers[static_cast<int>(in.values[0])];
     return numbers(WholePowerMie::prepare(in.values[1], in.values[2], m, n));
 }
 
 std::vector<double> prepare_zbl(const FormInput& in) {
-    struct AtomicScale {
-        std::string_view units;
-        double charge, angstrom;
-    };
-    constexpr AtomicScale scales[] = {{"si", 1.6021765e-19, 1e-10},
-                                      {"cgs", 4.8032044e-10, 1e-8},
-                                      {"electron", 1, 1.88972612},
-                                      {"micro", 1.6021765e-7, 1e-4},
-                                      {"nano", 1, 0.1}};
-    const auto* found = std::ranges::find(scales, in.units.name, &AtomicScale::units);
-    const AtomicScale scale = found == std::end(scales) ? AtomicScale{{}, 1, 1} : *found;
+    const AtomicScale scale = atomic_scale(in.units);
     return numbers(
         Zbl::prepare(in.values[0], in.values[1], in.units.coulomb_constant * square(scale.charge), scale.angstrom));
 }
@@ -170,7 +160,7 @@ CoulombFormula bare(const CoulombInput& /*input*/) { return {Coulomb{}, {1}}; }
 CoulombFormula damped(const CoulombInput& in) { return {Ewald{}, numbers(Ewald::prepare(in.argument))}; }
 
 CoulombFormula real_space_ewald(const CoulombInput& in) {
-    const double beta = in.long_range.splitting();
+    const double beta = in.ewald_beta;
     // The splitting is the user's to choose, and a table grows with its square.
     if (in.options.tabulates_ewald && beta * in.range.cutoff < 10) {
         return {TabulatedCoulomb{}, numbers(tabulate_ewald(in.pieces, beta, in.range.cutoff))};
@@ -216,7 +206,9 @@ const std::vector<CoulombStyle>& coulomb_styles() {
          .has_inner_cutoff = true},
         {.name = "coul/charmmfsh", .prepare = bare, .modifier = ShiftedForce{}},
         {.name = "coul/gromacs", .prepare = bare, .modifier = ForceSwitch{}, .has_inner_cutoff = true},
-        {.name = "coul/long", .prepare = real_space_ewald},
+        {.name = "coul/long", .prepare = real_space_ewald, .is_ewald = true},
+        {.name = "tip4p/long", .prepare = real_space_ewald, .is_ewald = true, .has_water_site = true},
+        {.name = "tip4p/cut", .prepare = bare, .has_water_site = true},
         {.name = "coul/dsf",
          .argument = "alpha",
          .prepare = damped,

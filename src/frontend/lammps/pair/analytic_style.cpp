@@ -7,6 +7,7 @@
 
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/pair/mixing.h"
+#include "frontend/lammps/pair/water_sites.h"
 #include "model/force_field.h"
 #include "model/pair_layer_builder.h"
 
@@ -39,6 +40,9 @@ public:
     }
 
     void set_arguments(Words& words) override {
+        if (coulomb_ != nullptr && coulomb_->has_water_site) {
+            water_model_.emplace(words);
+        }
         if (coulomb_ != nullptr && !coulomb_->argument.empty()) {
             coulomb_argument_ = words.non_negative(coulomb_->argument);
         }
@@ -78,7 +82,7 @@ public:
         if (van_der_waals_ != nullptr) {
             add_van_der_waals(context, force_field);
         }
-        if (coulomb_ != nullptr) {
+        if (coulomb_ != nullptr && !(coulomb_->is_ewald && context.omits_ewald)) {
             add_coulomb(context, force_field);
         }
     }
@@ -112,6 +116,22 @@ public:
         const Entry& entry = *given_.find(i, j);
         return entry != with_coefficients(i == j ? entry.values : mixed(i, j).values);
     }
+
+    std::optional<AnalyticPair> analytic_pair(int i, int j) const override {
+        const Entry entry = between(i, j);
+        return AnalyticPair{van_der_waals_ != nullptr ? van_der_waals_->name : "",
+                            coulomb_ != nullptr ? coulomb_->name : "",
+                            entry.values,
+                            entry.range.inner,
+                            entry.range.cutoff,
+                            entry.coulomb_cutoff};
+    }
+
+    std::optional<double> ewald_cutoff() const override {
+        return coulomb_ != nullptr && coulomb_->is_ewald ? std::optional(coulomb_range_.cutoff) : std::nullopt;
+    }
+
+    const WaterModel* water_model() const override { return water_model_ ? &*water_model_ : nullptr; }
 
 private:
     struct Entry {
@@ -273,7 +293,7 @@ private:
     void add_coulomb(const PairContext& context, ForceField& force_field) const {
         context.world.atoms.require("q");
         const CoulombFormula formula = coulomb_->prepare(
-            {coulomb_argument_, coulomb_range_, options, context.long_range, force_field.spline_pieces});
+            {coulomb_argument_, coulomb_range_, options, context.ewald_beta, force_field.spline_pieces});
         PairLayerBuilder builder(context.world.type_count(), formula.form, coulomb_->modifier);
         context.for_each_pair([&](int i, int j) {
             builder.set(i, j, formula.parameters, {between(i, j).coulomb_cutoff, coulomb_range_.inner});
@@ -289,6 +309,7 @@ private:
     Entry defaults_;
     Range coulomb_range_{};
     double coulomb_argument_ = 0;
+    std::optional<WaterModel> water_model_;
     GivenPairs<Entry> given_;
 };
 

@@ -46,7 +46,7 @@ struct CoulombInput {
     double argument;
     Range range;  ///< The style's own, not a pair's.
     const PairOptions& options;
-    const LongRange& long_range;
+    double ewald_beta;
     SplinePieces& pieces;
 };
 
@@ -64,7 +64,12 @@ struct CoulombStyle {
     bool has_inner_cutoff = false;
     bool has_pair_cutoffs = false;
     bool has_self_energy = false;
+    bool is_ewald = false;
+    bool has_water_site = false;
 };
+
+/// For each variant of lj/spica.
+inline constexpr std::pair<int, int> spica_powers[] = {{9, 6}, {12, 4}, {12, 6}, {12, 5}};
 
 const std::vector<VanDerWaalsStyle>& van_der_waals_styles();
 const std::vector<CoulombStyle>& coulomb_styles();

@@ -26,9 +26,16 @@ void check_pair_style(Words& words) {
 }  // namespace
 
 CommandTable pair_commands() {
-    return {{"kspace_modify", [](Job& job, Words& words) { job.pair.long_range.modify(words); }},
+    return {{"kspace_modify",
+             [](Job& job, Words& words) {
+                 ++job.pair.revision;
+                 job.pair.long_range.modify(words);
+             }},
             {"kspace_style",
-             [](Job& job, Words& words) { job.pair.long_range.set_style(words); },
+             [](Job& job, Words& words) {
+                 ++job.pair.revision;
+                 job.pair.long_range.set_style(words);
+             },
              {1, LongRange::style_names}},
             {"pair_coeff", pair_coeff},
             {"pair_modify", [](Job& job, Words& words) { job.pair.modify(words); }},

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/pair/pair_modify.h"
+#include "frontend/lammps/pair/water_sites.h"
 #include "model/system.h"
 
 namespace brisk::lammps {
@@ -57,6 +60,7 @@ std::vector<std::string_view> PairSettings::style_names() {
 void PairSettings::set_style(Words& words) {
     const std::string_view name = style_names()[take_style(words, "style", style_names())];
     location_ = words.location();
+    ++revision;
     if (name == name_ && !is_hybrid()) {
         parts_[0].style->set_arguments(words);
         return;
@@ -108,6 +112,7 @@ std::size_t PairSettings::take_part(Words& words) const {
 
 void PairSettings::modify(Words& words) {
     require_style(words);
+    ++revision;
     std::span<Part> chosen = parts_;
     if (words.accept("pair")) {
         if (!is_hybrid()) {
@@ -124,6 +129,7 @@ void PairSettings::modify(Words& words) {
 
 void PairSettings::set_coefficients(Words& words, World& world, TypeRange rows, TypeRange columns) {
     require_style(words);
+    ++revision;
     if (world.type_count() > most_types) {
         words.fail_line(fmt::format("pair styles take at most {} atom types", most_types));
     }
@@ -164,13 +170,83 @@ PairSettings::Assignment PairSettings::assignment(int i, int j) const {
                             location_, row == column ? "" : ", and does not follow by mixing"));
 }
 
-void PairSettings::build(const World& world, System& system) const {
-    long_range.check();
+std::vector<AnalyticPair> PairSettings::analytic_pairs(int i, int j) const {
+    std::vector<AnalyticPair> pairs;
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        if ((assignment(i, j) >> index & 1) != 0) {
+            if (const std::optional<AnalyticPair> pair = parts_[index].style->analytic_pair(i, j)) {
+                pairs.push_back(*pair);
+            }
+        }
+    }
+    return pairs;
+}
+
+bool PairSettings::cover_charges(Assignment parts, const World& world) const {
+    std::vector<bool> is_charged(world.type_count());
+    for (std::size_t atom = 0; atom < world.atoms.size(); ++atom) {
+        is_charged[world.atoms.types[atom]] = is_charged[world.atoms.types[atom]] || world.atoms.charges[atom] != 0;
+    }
+    bool covers = true;
+    TypeBlock::all(world.type_count()).for_each([&](int i, int j) {
+        covers = covers && (!is_charged[i] || !is_charged[j] || std::has_single_bit(assignment(i, j) & parts));
+    });
+    return covers;
+}
+
+std::optional<EwaldPairs> PairSettings::ewald_pairs(const World& world) const {
+    std::optional<double> cutoff;
+    Assignment ewald_parts = 0;
+    bool is_plain = long_range.request().is_computed;
+    bool has_water_site = false;
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        const PairStyle& style = *parts_[index].style;
+        if (const std::optional<double> own = style.ewald_cutoff()) {
+            if (cutoff && own != cutoff) {
+                throw Error(fmt::format("all long-range sub-styles ({}) need the same Coulomb cut-off", location_));
+            }
+            cutoff = own;
+            ewald_parts |= Assignment{1} << index;
+            is_plain = is_plain && style.options.is_computed && !style.options.special_coulomb;
+            has_water_site = has_water_site || style.water_model() != nullptr;
+        }
+    }
+    const std::optional<EwaldSettings> settings = long_range.settings(world, cutoff, has_water_site);
+    return settings ? std::optional(EwaldPairs{*settings, is_plain && cover_charges(ewald_parts, world)})
+                    : std::nullopt;
+}
+
+const WaterModel* PairSettings::water_model(const World& world) const {
+    const auto has_model = [](const Part& part) { return part.style->water_model() != nullptr; };
+    const auto found = std::ranges::find_if(parts_, has_model);
+    if (found == parts_.end()) {
+        return nullptr;
+    }
+    if (std::ranges::count_if(parts_, has_model) > 1) {
+        throw Error(fmt::format("a hybrid ({}) with more than one TIP4P style is not supported", location_));
+    }
+    world.atoms.require("q");
+    const int oxygen = found->style->water_model()->oxygen_type(world);
+    for (int other = 0; other < world.type_count(); ++other) {
+        for (const AnalyticPair& pair : analytic_pairs(std::min(oxygen, other), std::max(oxygen, other))) {
+            if (pair.coulomb.starts_with("coul")) {
+                throw Error(
+                    fmt::format("types {} and {} have {} ({}), but the charge of a TIP4P oxygen can only act "
+                                "through the TIP4P style",
+                                oxygen + 1, other + 1, pair.coulomb, location_));
+            }
+        }
+    }
+    return found->style->water_model();
+}
+
+std::optional<EwaldPairs> PairSettings::build(const World& world, System& system) const {
+    const std::optional<EwaldPairs> ewald = ewald_pairs(world);
     ForceField& force_field = system.force_field = {.type_count = world.type_count(),
                                                     .coulomb_constant = world.units.coulomb_constant / world.dielectric,
                                                     .atoms_share_tail = false};
     if (name_.empty()) {
-        return;
+        return ewald;
     }
     Assignment in_use = 0;
     TypeBlock::all(world.type_count()).for_each([&](int i, int j) { in_use |= assignment(i, j); });
@@ -183,10 +259,16 @@ void PairSettings::build(const World& world, System& system) const {
         check_pair_options(style.options, world);
         if (style.options.is_computed) {
             const auto serves = [&](int i, int j) { return (assignment(i, j) & bit) != 0; };
-            style.build({world, long_range, special_weights(style.options, world), serves}, force_field);
+            style.build({world, ewald ? ewald->settings.beta : 0, ewald && ewald->are_left_to_sum,
+                         special_weights(style.options, world), serves},
+                        force_field);
         }
     }
     check_force_field(system, world.topology.special);
+    if (const WaterModel* water = water_model(world)) {
+        water->add_sites(world, system);
+    }
+    return ewald;
 }
 
 bool PairSettings::has_cross_terms(const World& world) const {

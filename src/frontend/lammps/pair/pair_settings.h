@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/lammps/arguments.h"
+#include "frontend/lammps/pair/long_range.h"
 #include "frontend/lammps/pair/pair_style.h"
 
 namespace brisk {
@@ -14,6 +15,13 @@ struct System;
 }
 
 namespace brisk::lammps {
+
+/// The real-space part of a long-range sum.
+struct EwaldPairs {
+    EwaldSettings settings;
+    /// It is the same for all charges, and so is not in the force field yet: the sum may split as it likes.
+    bool are_left_to_sum;
+};
 
 /// What pair_style, pair_coeff and pair_modify have set. A style that stands alone is a hybrid of one.
 class PairSettings {
@@ -30,8 +38,11 @@ public:
     /// Takes the words after the types, of pair_coeff or of a data file's line.
     void set_coefficients(Words& words, World& world, TypeRange rows, TypeRange columns);
 
-    /// Fills in the force field of a system that has its atoms and special pairs. Throws Error if something is missing.
-    void build(const World& world, System& system) const;
+    /// Fills in the force field of a system that has its atoms and special pairs, and adds any sites of TIP4P. Throws
+    /// Error if something is missing.
+    std::optional<EwaldPairs> build(const World& world, System& system) const;
+    /// One for each analytic part that is in charge of the pair.
+    std::vector<AnalyticPair> analytic_pairs(int i, int j) const;
 
     /// The lines of a data file's Pair Coeffs or, for `all_pairs`, PairIJ Coeffs; empty if the style has none.
     std::string data_lines(const World& world, bool all_pairs) const;
@@ -39,6 +50,7 @@ public:
     bool has_cross_terms(const World& world) const;
 
     LongRange long_range;
+    std::int64_t revision = 0;  ///< Counts changes, those of `long_range` too.
 
 private:
     /// A bit for each part in charge of a pair of types, and the highest for a pair that pair_coeff has named.
@@ -56,6 +68,10 @@ private:
     std::size_t take_part(Words& words) const;
     /// Throws Error for a pair that is neither named nor mixed.
     Assignment assignment(int i, int j) const;
+    std::optional<EwaldPairs> ewald_pairs(const World& world) const;
+    /// Whether exactly one of these parts is in charge of each pair of types that have charges.
+    bool cover_charges(Assignment parts, const World& world) const;
+    const WaterModel* water_model(const World& world) const;
 
     std::string_view name_;
     std::string location_;

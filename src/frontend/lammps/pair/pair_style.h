@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "frontend/lammps/pair/long_range.h"
 #include "frontend/lammps/pair/type_pairs.h"
 
 namespace brisk {
@@ -30,7 +29,8 @@ struct PairOptions {
 /// What a style needs to add itself to a force field.
 struct PairContext {
     const World& world;
-    const LongRange& long_range;
+    double ewald_beta;
+    bool omits_ewald;  ///< The long-range sum brings its own near field.
     SpecialWeights special;
     /// Whether the style is in charge of a pair of types.
     std::function<bool(int, int)> serves;
@@ -45,6 +45,15 @@ struct PairContext {
         });
     }
 };
+
+/// What an analytic style has for one pair of types.
+struct AnalyticPair {
+    std::string_view van_der_waals, coulomb;  ///< The halves of the style's name; one may be empty.
+    std::array<double, 8> values;
+    double inner_cutoff, cutoff, coulomb_cutoff;
+};
+
+class WaterModel;
 
 /// A pair style that stands alone or is part of a hybrid.
 class PairStyle {
@@ -68,6 +77,11 @@ public:
     virtual std::optional<std::string> data_words(int /*i*/, int /*j*/, bool /*with_cutoffs*/) const { return {}; }
     /// Whether a pair that it has differs from what the like pairs' coefficients and the style's cut-offs imply.
     virtual bool is_exception(int /*i*/, int /*j*/) const { return false; }
+
+    virtual std::optional<AnalyticPair> analytic_pair(int /*i*/, int /*j*/) const { return {}; }
+    /// Set if it is the real-space part of an Ewald sum.
+    virtual std::optional<double> ewald_cutoff() const { return {}; }
+    virtual const WaterModel* water_model() const { return nullptr; }
 
     PairOptions options;
 };

@@ -7,13 +7,14 @@
 #include "engine/simulation.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/fix/program.h"
-#include "frontend/lammps/pair/pair_settings.h"
-#include "frontend/lammps/run/special_pairs.h"
+#include "frontend/lammps/run/translation.h"
 
 namespace brisk::lammps {
 namespace {
 
 constexpr Needs per_atom_results = need::forces | need::atom_energies | need::atom_virials;
+/// A minimisation's limit says little about its length.
+constexpr std::int64_t usual_iterations = 100;
 
 Fields fields_for(Needs needs, const Domain& domain) {
     const auto wants = [&](Needs bits) { return (needs & bits) != 0; };
@@ -40,9 +41,11 @@ struct StepMemo {
 
 class OutputObserver : public Observer {
 public:
-    OutputObserver(Output& output, const World& world, const RunWindow& run, std::int64_t first_step, StepMemo& memo)
+    OutputObserver(Output& output, const World& world, const Translation& translation, const RunWindow& run,
+                   std::int64_t first_step, StepMemo& memo)
         : output_(output),
           world_(world),
+          translation_(translation),
           run_(run),
           first_step_(first_step),
           memo_(memo),
@@ -53,9 +56,15 @@ public:
     }
     Fields fields() const override { return fields_; }
 
-    void observe(const Frame& frame) override {
+    void observe(const Frame& of_engine) override {
+        std::optional<Frame> folded;
+        if (translation_.has_sites()) {
+            translation_.fold(folded.emplace(of_engine));
+        }
+        const Frame& frame = folded ? *folded : of_engine;
         const State& state = frame.state;
         Snapshot now{world_, run_, frame, state.step, world_.domain, state.positions, state.images, state.velocities};
+        now.energies = translation_.energies(frame.totals);
         now.memo = memo_.at(state.step);
         now.domain.follow(state.box);
         now.domain.shrink_wrap(now.positions);
@@ -68,6 +77,7 @@ public:
 private:
     Output& output_;
     const World& world_;
+    const Translation& translation_;
     const RunWindow& run_;
     std::int64_t first_step_;
     StepMemo& memo_;
@@ -90,10 +100,17 @@ private:
 /// Lends the atoms' vectors to the engine, which spares a copy of the largest arrays.
 class LentState {
 public:
-    explicit LentState(World& world) : atoms_(world.atoms), state_{world.clock.step, world.domain.box()} { swap(); }
+    LentState(World& world, const Translation& translation)
+        : atoms_(world.atoms), translation_(translation), state_{world.clock.step, world.domain.box()} {
+        swap();
+        translation_.add_sites(state_);
+    }
     LentState(const LentState&) = delete;
     LentState& operator=(const LentState&) = delete;
-    ~LentState() { swap(); }
+    ~LentState() {
+        translation_.remove_sites(state_);
+        swap();
+    }
 
     State& state() { return state_; }
 
@@ -105,65 +122,61 @@ private:
     }
 
     Atoms& atoms_;
+    const Translation& translation_;
     State state_;
 };
 
 }  // namespace
 
-Runner::Runner(const EngineOptions& options)
-    : system_(std::make_unique<System>()),
+Runner::Runner(const EngineOptions& options, SplittingWish splitting)
+    : translation_(std::make_unique<Translation>(splitting)),
       simulation_(std::make_unique<Simulation>(options, Simulation::Memory::until_told)) {}
 
 Runner::~Runner() = default;
 
-void Runner::translate(Job& job) {
-    const World& world = job.world;
-    const Atoms& atoms = world.atoms;
-    world.require_box();
-    world.require_masses();
-    System system;
-    system.ids = atoms.ids;
-    system.types = atoms.types;
-    system.charges = atoms.charges;
-    system.groups = atoms.groups;
-    system.masses.resize(atoms.size());
-    for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
-        system.masses[atom] = world.units.mass_to_model * world.mass_of(atom);
-    }
-    system.special_pairs = find_special_pairs(world);
-    job.pair.build(world, system);
-    for (const std::shared_ptr<Fix>& fix : job.fixes) {
-        fix->add_to(world, system);
-    }
-    if (system != *system_) {
+const System& Runner::system() const { return translation_->system(); }
+
+void Runner::translate(Job& job, std::int64_t steps, bool minimises) {
+    const auto uses_gpu = [&] { return simulation_->would_use_gpu(job.world.atoms.size(), steps); };
+    if (translation_->update(job, {steps, minimises, uses_gpu})) {
         simulation_->note_new_system();
-        *system_ = std::move(system);
     }
+}
+
+Runner::Results Runner::results_of(Frame frame, const Atoms& atoms) const {
+    translation_->fold(frame);
+    const EnergyParts energies = translation_->energies(frame.totals);
+    return {std::move(frame), atoms.revision, energies};
 }
 
 template <class Work>
 auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr<Output>> outputs,
                        std::int64_t first_output_step, const Work& work) {
     World& world = job.world;
-    translate(job);
+    translate(job,
+              minimises           ? usual_iterations
+              : window.is_resumed ? 0
+                                  : window.last_step - world.clock.step,
+              minimises);
     last_run_ = {};
     measured_ = {};
     StepMemo memo;
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
-        pointers.push_back(&observers.emplace_back(*output, world, window, first_output_step, memo));
+        pointers.push_back(&observers.emplace_back(*output, world, *translation_, window, first_output_step, memo));
     }
-    Program program(job, *system_, minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
-    LentState lent(world);
+    Program program(job, system(), minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
+    LentState lent(world, *translation_);
     State& state = lent.state();
     program.lend_memory(state);
     auto report = work(program.protocol(), state, pointers);
     program.take_memory_back(state);
+    translation_->remove_sites(state);
     world.clock.step = state.step;
     world.domain.follow(state.box);
     world.domain.shrink_wrap(state.positions);
-    last_run_ = {std::move(report.last_frame), world.atoms.revision};
+    last_run_ = results_of(std::move(report.last_frame), world.atoms);
     return report;
 }
 
@@ -171,7 +184,7 @@ RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::uni
                           std::int64_t first_output_step, const RunListener& listener) {
     return hand_over(job, false, outputs, first_output_step, [&](Protocol protocol, State& state, auto& observers) {
         protocol.steps = steps;
-        return simulation_->run(*system_, state, protocol, observers, listener);
+        return simulation_->run(system(), state, protocol, observers, listener);
     });
 }
 
@@ -180,7 +193,7 @@ MinimisationReport Runner::minimise(Job& job, Minimisation settings, std::span<c
     const std::int64_t first_step = job.world.clock.step;
     return hand_over(job, true, outputs, first_step, [&](const Protocol& protocol, State& state, auto& observers) {
         settings.program = protocol.program;
-        return simulation_->minimise(*system_, state, settings, observers, listener);
+        return simulation_->minimise(system(), state, settings, observers, listener);
     });
 }
 
@@ -196,15 +209,16 @@ bool Runner::Results::meet(Needs needs, const Atoms& atoms) const {
 
 void Runner::measure(Job& job, Needs needs) {
     World& world = job.world;
-    translate(job);
+    translate(job, 0, false);
     FrameKeeper keeper(fields_for((needs & per_atom_results) | need::potential_sums | need::forces, world.domain),
                        measured_.frame);
     Observer* const observer = &keeper;
     // A copy, since asking for a value must not wrap the atoms.
     State state{world.clock.step, world.domain.box(), world.atoms.positions, world.atoms.images,
                 world.atoms.velocities};
-    simulation_->run(*system_, state, {.time_step = world.clock.time_step}, {&observer, 1});
-    measured_.atoms_revision = world.atoms.revision;
+    translation_->add_sites(state);
+    simulation_->run(system(), state, {.time_step = world.clock.time_step}, {&observer, 1});
+    measured_ = results_of(std::move(measured_.frame), world.atoms);
 }
 
 Snapshot Runner::between_runs(Job& job, Needs needs) {
@@ -217,12 +231,16 @@ Snapshot Runner::between_runs(Job& job, Needs needs) {
     if (!run_left_them && !measured_.meet(needs, atoms)) {
         measure(job, needs);
     }
-    const Frame& results = run_left_them ? last_run_.frame : measured_.frame;
-    return {world, window, results, world.clock.step, world.domain, atoms.positions, atoms.images, atoms.velocities};
+    const Results& results = run_left_them ? last_run_ : measured_;
+    Snapshot now{world,        window,          results.frame, world.clock.step,
+                 world.domain, atoms.positions, atoms.images,  atoms.velocities};
+    now.energies = results.energies;
+    return now;
 }
 
 void Runner::forget() {
     window = {};
+    translation_->forget();
     last_run_ = {};
     measured_ = {};
 }

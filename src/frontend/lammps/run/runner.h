@@ -7,6 +7,7 @@
 #include "engine/options.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/output.h"
+#include "plan/long_range/splitting_wish.h"
 
 namespace brisk {
 class Simulation;
@@ -20,10 +21,12 @@ struct System;
 
 namespace brisk::lammps {
 
+class Translation;
+
 /// Hands a script's system to the engine, and keeps what the last run left.
 class Runner {
 public:
-    explicit Runner(const EngineOptions& options);
+    Runner(const EngineOptions& options, SplittingWish splitting);
     ~Runner();
 
     /// Takes that many steps, or fewer if an output asks for a pause. Outputs get no snapshot before
@@ -41,7 +44,8 @@ public:
     void forget_measurements() { measured_ = {}; }
 
     /// What the engine was last given.
-    const System& system() const { return *system_; }
+    const System& system() const;
+    const Translation& translation() const { return *translation_; }
 
     RunWindow window;
 
@@ -49,18 +53,20 @@ private:
     struct Results {
         Frame frame;
         std::optional<std::int64_t> atoms_revision;  ///< Empty while there are none.
+        EnergyParts energies;
 
         bool meet(Needs needs, const Atoms& atoms) const;
     };
 
-    void translate(Job& job);
+    void translate(Job& job, std::int64_t steps, bool minimises);
+    Results results_of(Frame frame, const Atoms& atoms) const;
     /// Lends the world to `work(protocol, state, observers)`, which gives a report.
     template <class Work>
     auto hand_over(Job& job, bool minimises, std::span<const std::unique_ptr<Output>> outputs,
                    std::int64_t first_output_step, const Work& work);
     void measure(Job& job, Needs needs);
 
-    std::unique_ptr<System> system_;  ///< A back end may look at it until it gets the next.
+    std::unique_ptr<Translation> translation_;  ///< A back end may look at its system until it gets the next.
     std::unique_ptr<Simulation> simulation_;
     Results last_run_, measured_;
 };

@@ -80,6 +80,7 @@ void World::remove_atoms(std::vector<bool> doomed) {
         for (BondedTerms& terms : topology.kinds) {
             drop_broken_terms(terms, index);
         }
+        drop_broken_terms(topology.cross_terms, index);
     }
 }
 

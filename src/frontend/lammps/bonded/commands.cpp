@@ -3,24 +3,54 @@
 #include <algorithm>
 
 #include "frontend/lammps/arguments.h"
+#include "frontend/lammps/bonded/bonded_style.h"
+#include "frontend/lammps/bonded/coefficients.h"
 #include "frontend/lammps/command.h"
-#include "frontend/lammps/commands/bonded.h"
+#include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
 namespace {
 
-std::vector<std::string_view> style_names() { return {"none", "zero"}; }
+std::vector<std::string_view> sub_style_names(const BondedTerms& terms) {
+    std::vector<std::string_view> names{"zero"};
+    std::ranges::transform(styles_of(terms), std::back_inserter(names), &BondedStyle::name);
+    return names;
+}
+
+template <std::size_t Kind>
+std::vector<std::string_view> style_names() {
+    std::vector<std::string_view> names = sub_style_names(Topology{}.kinds[Kind]);
+    names.insert(names.end(), {"hybrid", "none"});
+    return names;
+}
+
+void take_bonded_style(Words& words, BondedTerms& terms, const std::vector<std::string_view>& names) {
+    terms.style = names[take_style(words, "style", names)];
+    terms.sub_styles.clear();
+    terms.coefficients.clear();
+    terms.rest_values.clear();
+    terms.ignores_coefficients = terms.style == "zero" && words.accept("nocoeff");
+    const std::vector<std::string_view> sub_styles = sub_style_names(terms);
+    while (terms.style == "hybrid" && (terms.sub_styles.empty() || !words.done())) {
+        terms.sub_styles.push_back(sub_styles[take_style(words, "sub-style", sub_styles)]);
+    }
+}
 
 template <std::size_t Kind>
 void style(Job& job, Words& words) {
     BondedTerms& terms = job.world.topology.kinds[Kind];
-    const std::string_view name = style_names()[take_style(words, "style", style_names())];
-    terms.style = name;
-    terms.rest_values.clear();
-    if (name != "none") {
+    take_bonded_style(words, terms, style_names<Kind>());
+    if (terms.style != "none") {
         job.world.require_bonded_kind(Kind);
-        terms.ignores_coefficients = words.accept("nocoeff");
     }
+}
+
+/// Finds unsupported sub-styles.
+template <std::size_t Kind>
+void check_style(Words& words) {
+    Topology scratch;
+    words.seek(1);
+    take_bonded_style(words, scratch.kinds[Kind], style_names<Kind>());
 }
 
 template <std::size_t Kind>
@@ -53,28 +83,14 @@ void special_bonds(Job& job, Words& words) {
 
 }  // namespace
 
-void take_bonded_coefficients(Words& words, BondedTerms& terms, int type_offset) {
-    if (terms.style == "none") {
-        words.fail_line(fmt::format("there is no {} style yet", terms.name),
-                        fmt::format("put {}_style before this", terms.name));
-    }
-    const TypeRange types = take_types(words, terms.type_count - type_offset, fmt::format("the {} type", terms.name));
-    if (terms.ignores_coefficients) {
-        words.seek(words.size());
-    }
-    const double rest_value = terms.has_rest_values() && !words.done() ? words.real("the rest value") : 0;
-    terms.rest_values.resize(terms.type_count);
-    std::fill_n(terms.rest_values.begin() + type_offset + types.first, types.last - types.first + 1, rest_value);
-}
-
 CommandTable bonded_commands() {
-    return {{"bond_style", style<0>, {1, style_names}},
+    return {{"bond_style", style<0>, {1, style_names<0>}, check_style<0>},
             {"bond_coeff", coefficients<0>},
-            {"angle_style", style<1>, {1, style_names}},
+            {"angle_style", style<1>, {1, style_names<1>}, check_style<1>},
             {"angle_coeff", coefficients<1>},
-            {"dihedral_style", style<2>, {1, style_names}},
+            {"dihedral_style", style<2>, {1, style_names<2>}, check_style<2>},
             {"dihedral_coeff", coefficients<2>},
-            {"improper_style", style<3>, {1, style_names}},
+            {"improper_style", style<3>, {1, style_names<3>}, check_style<3>},
             {"improper_coeff", coefficients<3>},
             {"special_bonds", special_bonds}};
 }

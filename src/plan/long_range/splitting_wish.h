@@ -1,0 +1,7 @@
+#pragma once
+
+namespace brisk {
+
+enum class SplittingWish { automatic, prolate, gaussian };
+
+}  // namespace brisk
