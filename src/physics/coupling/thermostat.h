@@ -18,11 +18,17 @@ struct BathState {
     double elapsed;  ///< The time since the last coupling, over the time constant.
 };
 
+/// The square of a factor that takes the temperature this share of the way to `ratio` times itself.
+template <class Real>
+Real partial_heating(const Real& ratio, double share) {
+    return 1.0 + uniform<Real>(share) * (ratio - 1.0);
+}
+
 /// Relaxes the temperature, and damps its fluctuations too much for the canonical ensemble.
 template <class Real>
 Real berendsen_factor(const BathState<Real>& bath) {
     const Real ratio = uniform<Real>(bath.degrees_of_freedom) * bath.thermal_energy / bath.twice_kinetic;
-    const Real squared = 1.0 + uniform<Real>(bath.elapsed) * (ratio - 1.0);
+    const Real squared = partial_heating(ratio, bath.elapsed);
     return select(bath.twice_kinetic > 0.0, sqrt(min(max(squared, Real(0.64)), Real(1.5625))), Real(1.0));
 }
 
@@ -59,28 +65,50 @@ Real stochastic_rescaling_factor(const BathState<Real>& bath, const Noise& noise
     return select(bath.twice_kinetic > 0.0, sqrt(square(along) + across), Real(1.0));
 }
 
-/// A reversible step of a Nose-Hoover chain, which oscillates with about the period of its time constant. `frictions`
-/// are in units of 2 pi over that time.
+/// What the first link of a Nose-Hoover chain holds back. Masses are in units of that of the other links, and energies
+/// in units of the thermal energy for which that mass was chosen.
 template <class Real>
-Real nose_hoover_factor(const BathState<Real>& bath, std::span<Real> frictions) {
-    const Real half = uniform<Real>(std::numbers::pi * bath.elapsed);
-    const Real degrees = uniform<Real>(bath.degrees_of_freedom);
-    const auto is_warm = bath.thermal_energy > 0.0;
-    Real heat = select(is_warm, bath.twice_kinetic / (degrees * bath.thermal_energy), Real(1.0));
-    const auto drive = [&](std::size_t link) {
-        const Real below = link == 0 ? heat : link == 1 ? degrees * square(frictions[0]) : square(frictions[link - 1]);
+struct ChainLoad {
+    Real first_mass;
+    Real heat;  ///< Twice the kinetic energy, over the first mass.
+    Real target_heat{1.0};
+    Real thermal_energy{1.0}, earlier_thermal_energy{1.0};  ///< At this step of the chain and at the last.
+    Real undamped{1.0};                                     ///< The share of each friction that a drag leaves.
+};
+
+/// A reversible step, whose length is twice `half` in units of the inverse frequency. `integrals` may be empty.
+template <class Real>
+Real chain_factor(ChainLoad<Real> load, const Real& half, std::span<Real> frictions, std::span<Real> integrals) {
+    const auto drive = [&](std::size_t link, const Real& thermal_energy, const Real& undamped) {
+        const Real excess = link == 0   ? load.heat - load.target_heat
+                            : link == 1 ? load.first_mass * square(frictions[0]) - thermal_energy
+                                        : square(frictions[link - 1]) - thermal_energy;
         const Real damping = link + 1 < frictions.size() ? exp(-0.5 * half * frictions[link + 1]) : Real(1.0);
-        frictions[link] = (frictions[link] * damping + half * (below - 1.0)) * damping;
+        frictions[link] = (frictions[link] * damping + half * excess) * undamped * damping;
     };
     for (std::size_t link = frictions.size(); link-- > 0;) {
-        drive(link);
+        drive(link, load.earlier_thermal_energy, load.undamped);
     }
-    Real factor = select(is_warm, exp(-2.0 * half * frictions[0]), Real(1.0));
-    heat = heat * square(factor);
+    Real factor = exp(-2.0 * half * frictions[0]);
+    load.heat = load.heat * square(factor);
+    for (std::size_t link = 0; link < integrals.size(); ++link) {
+        integrals[link] += 2.0 * half * frictions[link];
+    }
     for (std::size_t link = 0; link < frictions.size(); ++link) {
-        drive(link);
+        drive(link, load.thermal_energy, Real(1.0));
     }
     return factor;
+}
+
+/// A step of a chain which oscillates with about the period of its time constant. `frictions` are in units of 2 pi over
+/// that time.
+template <class Real>
+Real nose_hoover_factor(const BathState<Real>& bath, std::span<Real> frictions) {
+    const Real degrees = uniform<Real>(bath.degrees_of_freedom);
+    const auto is_warm = bath.thermal_energy > 0.0;
+    const Real heat = select(is_warm, bath.twice_kinetic / (degrees * bath.thermal_energy), Real(1.0));
+    const Real half = select(is_warm, uniform<Real>(std::numbers::pi * bath.elapsed), Real(0.0));
+    return chain_factor<Real>({degrees, heat}, half, frictions, {});
 }
 
 }  // namespace brisk

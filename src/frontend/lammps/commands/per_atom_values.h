@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/formula/snapshot.h"
+#include "physics/number.h"
 
 namespace brisk::lammps {
 
@@ -40,8 +40,9 @@ struct Ramp {
         return {scale[axis] * from, scale[axis] * to, along, scale[along] * start, scale[along] * stop};
     }
 
-    double at(const Vec3d& position) const {
-        return from + std::clamp((position[along] - start) / (stop - start), 0.0, 1.0) * (to - from);
+    template <class Real>
+    Real at(const Vec3<Real>& position) const {
+        return from + min(max((position[along] - start) / (stop - start), 0.0), 1.0) * (to - from);
     }
 };
 

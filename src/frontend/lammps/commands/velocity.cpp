@@ -5,7 +5,8 @@
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/per_atom_values.h"
-#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/compute/temperature.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/state/random.h"
 
 namespace brisk::lammps {
@@ -13,7 +14,7 @@ namespace {
 
 struct Options {
     Vec3d scale;
-    bool gaussian = false, sums = false, zeroes_momentum = true, zeroes_rotation = false;
+    bool gaussian = false, sums = false, zeroes_momentum = true, zeroes_rotation = false, keeps_bias = false;
     std::string_view loop = "all";
     std::string temperature_id;
 
@@ -21,7 +22,7 @@ struct Options {
         Options options{job.world.lattice.spacing};
         while (!words.done()) {
             const std::string_view keyword =
-                words.choice("keyword", {"dist", "sum", "mom", "rot", "temp", "bias", "loop", "units"});
+                words.choice("keyword", {"dist", "sum", "mom", "rot", "temp", "bias", "rigid", "loop", "units"});
             if (keyword == "dist") {
                 options.gaussian = words.choice("distribution", {"uniform", "gaussian"}) == "gaussian";
             } else if (keyword == "loop") {
@@ -30,13 +31,20 @@ struct Options {
                 options.temperature_id = take_temperature_id(job, words);
             } else if (keyword == "units") {
                 options.scale = take_length_scale(words, job.world);
-            } else if (keyword != "bias") {
+            } else if (keyword == "rigid") {
+                // Bodies take their motion from their atoms before each run, so it is enough to change the atoms.
+                if (!job.fixes.take(words)->style.starts_with("rigid")) {
+                    words.fail("this fix has no rigid bodies");
+                }
+            } else {
                 (keyword == "sum"   ? options.sums
                  : keyword == "mom" ? options.zeroes_momentum
-                                    : options.zeroes_rotation) = words.yes_no(keyword);
-            } else if (words.yes_no(keyword)) {
-                words.fail("none of the supported temperatures has a bias");
+                 : keyword == "rot" ? options.zeroes_rotation
+                                    : options.keeps_bias) = words.yes_no(keyword);
             }
+        }
+        if (options.keeps_bias && (options.temperature_id.empty() || !job.computes.at(options.temperature_id).bias)) {
+            words.fail_line("bias yes needs the keyword temp, with a compute that has a bias");
         }
         return options;
     }
@@ -53,6 +61,7 @@ public:
         const Options options = Options::take(job_, words);
         world_.require_masses();
         const std::vector<Vec3d> old = options.sums ? atoms_.velocities : std::vector<Vec3d>{};
+        const std::vector<Vec3d> biases = biases_now(options);
         draw(seed, options);
         if (options.zeroes_momentum) {
             zero_momentum();
@@ -60,7 +69,9 @@ public:
         if (options.zeroes_rotation) {
             zero_rotation();
         }
-        rescale(temperature, options);
+        const double factor = factor_to_reach(temperature, options.keeps_bias ? "" : options.temperature_id);
+        keep_to_counted_axes(options);
+        for_members([&](std::size_t atom, Vec3d& v) { v = factor * v + biases[atom]; });
         if (options.sums) {
             for_members([&](std::size_t atom, Vec3d& v) { v += old[atom]; });
         }
@@ -93,7 +104,10 @@ public:
     void scale(Words& words) {
         const double temperature = words.non_negative("the temperature");
         world_.require_masses();
-        rescale(temperature, Options::take(job_, words));
+        const Options options = Options::take(job_, words);
+        const double factor = factor_to_reach(temperature, options.temperature_id);
+        const std::vector<Vec3d> biases = biases_now(options);
+        for_members([&](std::size_t atom, Vec3d& v) { v = factor * (v - biases[atom]) + biases[atom]; });
     }
 
     void ramp(Words& words) {
@@ -169,17 +183,35 @@ private:
         for_members([&](std::size_t atom, Vec3d& v) { v -= cross(spin, motion.unwrapped(atom) - center); });
     }
 
-    void rescale(double wanted, const Options& options) {
-        const ComputeOutputs source = options.temperature_id.empty()
-                                          ? temperature_outputs({job_}, {.group = group_})
-                                          : compile_temperature({job_}, options.temperature_id);
+    /// All zero unless they are to be kept.
+    std::vector<Vec3d> biases_now(const Options& options) {
+        std::vector<Vec3d> biases(atoms_.size());
+        if (options.keeps_bias) {
+            const ThermalVelocities source = thermal_velocities({job_}, options.temperature_id);
+            const Snapshot now = snapshot_now(job_, source.needs);
+            const auto thermal = source.at(now);
+            for_members([&](std::size_t atom, const Vec3d& v) { biases[atom] = v - thermal(atom); });
+        }
+        return biases;
+    }
+
+    /// Takes out what was drawn along the axes that temp/partial leaves alone.
+    void keep_to_counted_axes(const Options& options) {
+        if (options.keeps_bias && job_.computes.at(options.temperature_id).style == "temp/partial") {
+            const std::vector<Vec3d> uncounted = biases_now(options);
+            for_members([&](std::size_t atom, Vec3d& v) { v -= uncounted[atom]; });
+        }
+    }
+
+    double factor_to_reach(double wanted, const std::string& temperature_id) {
+        const ComputeOutputs source = temperature_id.empty() ? temperature_outputs({job_}, {.group = group_})
+                                                             : compile_temperature({job_}, temperature_id);
         const double present = source.scalar->scalar(snapshot_now(job_, source.scalar->needs));
         if (present == 0 && wanted > 0) {
             throw Error(fmt::format("the temperature of these {} atoms is zero, so it cannot be scaled to {:g}",
                                     atoms_.count(group_), wanted));
         }
-        const double factor = wanted == 0 ? 0 : std::sqrt(wanted / present);
-        for_members([&](std::size_t, Vec3d& v) { v = factor * v; });
+        return wanted == 0 ? 0 : std::sqrt(wanted / present);
     }
 
     Job& job_;

@@ -8,7 +8,9 @@
 namespace brisk::lammps {
 
 ComputeStyle compute_ke, compute_ke_atom, compute_pe, compute_pe_atom, compute_pressure, compute_reduce,
-    compute_reduce_region, compute_stress_atom, compute_temp;
+    compute_reduce_region, compute_stress_atom;
+ComputeStyle compute_temp, compute_temp_com, compute_temp_deform, compute_temp_partial, compute_temp_profile,
+    compute_temp_ramp, compute_temp_region;
 
 namespace {
 
@@ -27,6 +29,12 @@ constexpr StyleEntry compute_styles[] = {
     {"reduce/region", compute_reduce_region},
     {"stress/atom", compute_stress_atom},
     {"temp", compute_temp},
+    {"temp/com", compute_temp_com},
+    {"temp/deform", compute_temp_deform},
+    {"temp/partial", compute_temp_partial},
+    {"temp/profile", compute_temp_profile},
+    {"temp/ramp", compute_temp_ramp},
+    {"temp/region", compute_temp_region},
 };
 
 void compute(Job& job, Words& words) {

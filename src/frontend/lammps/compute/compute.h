@@ -35,6 +35,8 @@ struct ComputeOutputs {
     }
 };
 
+class Bias;
+
 struct Compute {
     using Compile = std::function<ComputeOutputs(const Scope&, const Compute&)>;
 
@@ -45,6 +47,8 @@ struct Compute {
     std::optional<double> removed_dof;  ///< By default, one for each dimension.
     /// Before each run or minimisation, for a style that remembers something. It may be empty.
     std::function<void(Job&, const Compute&)> prepare;
+    std::shared_ptr<const Bias> bias;  ///< The motion that a temperature leaves out, if any.
+    bool is_partial = false;           ///< Whether a pressure leaves out some contribution.
 };
 
 /// Starts with thermo_temp, thermo_press and thermo_pe.

@@ -1,20 +1,12 @@
-// Computes of whole-system temperature, energy and pressure.
+// Computes of whole-system energy and pressure.
 
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/compute/temperature.h"
 #include "frontend/lammps/compute/tensor_components.h"
-#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
 namespace {
-
-Needs kinetic_needs(Groups group) { return group == group_all ? need::kinetic_sum : need::velocities; }
-
-/// A run sums this up on its own hardware; between runs, commands may have changed the velocities.
-Tensor twice_kinetic(const Snapshot& now, Groups group) {
-    return group == group_all && now.run.is_running ? now.results.totals.twice_kinetic
-                                                    : now.motion(group).twice_kinetic();
-}
 
 Quantity extensive(Quantity quantity) {
     quantity.is_extensive = true;
@@ -30,25 +22,6 @@ void require_group_all(const Words& words, const Compute& compute) {
 }
 
 }  // namespace
-
-ComputeOutputs temperature_outputs(const Scope& scope, const Compute& compute) {
-    const Groups group = compute.group;
-    const auto dof = [group, removed = compute.removed_dof,
-                      held = scope.job.fixes.removed_dof(scope.job.world, group)](const Snapshot& now) {
-        const double dimension = now.domain.dimension;
-        return dimension * static_cast<double>(now.world.atoms.count(group)) - removed.value_or(dimension) - held;
-    };
-    ComputeOutputs outputs{.degrees_of_freedom = scalar_quantity(need::nothing, dof)};
-    outputs.scalar = scalar_quantity(kinetic_needs(group), [group, dof](const Snapshot& now) {
-        const double count = dof(now);
-        return count > 0 ? twice_kinetic(now, group).trace() / (count * now.world.units.boltzmann) : 0;
-    });
-    for (const auto component : tensor_components) {
-        outputs.components.push_back(extensive(scalar_quantity(
-            kinetic_needs(group), [=](const Snapshot& now) { return twice_kinetic(now, group).*component; })));
-    }
-    return outputs;
-}
 
 ComputeOutputs potential_energy_outputs(Contributions parts) {
     return {extensive(scalar_quantity(need::potential_sums | need::box, [parts](const Snapshot& now) {
@@ -79,8 +52,6 @@ ComputeOutputs pressure_outputs(const Scope& scope, std::string_view temperature
     return outputs;
 }
 
-void compute_temp(Job& /*job*/, Words& /*words*/, Compute& compute) { compute.compile = temperature_outputs; }
-
 void compute_ke(Job& /*job*/, Words& /*words*/, Compute& compute) {
     compute.compile = [group = compute.group](const Scope&, const Compute&) {
         return ComputeOutputs{extensive(scalar_quantity(
@@ -98,6 +69,7 @@ void compute_pe(Job& /*job*/, Words& words, Compute& compute) {
 void compute_pressure(Job& job, Words& words, Compute& compute) {
     require_group_all(words, compute);
     compute.temperature_id = take_temperature_id(job, words);
+    compute.is_partial = !words.done();
     const Contributions parts = Contributions::take(words);
     if (parts.kinetic && compute.temperature_id.empty()) {
         words.fail_at(4, "the kinetic part needs a temperature compute", "name one, or add the keyword virial");

@@ -1,4 +1,4 @@
-// The fixes nve, enforce2d and viscous.
+// The fixes nve, nve/limit, enforce2d and viscous.
 
 #include <algorithm>
 
@@ -25,6 +25,47 @@ public:
         protocol.integrators.push_back({group});
         return true;
     }
+};
+
+class NveLimit : public Fix {
+public:
+    NveLimit(const FixName& name, Job& job, Words& words)
+        : Fix(name), longest_move_(words.non_negative("the longest move")), times_slowed_(job.world.atoms) {
+        moves_atoms = true;
+    }
+
+    void prepare(Job& /*job*/) override {
+        std::ranges::fill(times_slowed_.values(), 0);
+        total_.value() = 0;
+    }
+
+    void initial_integrate(Program& program) override {
+        kick(program);
+        program.atoms(group).drift(program.time_step());
+    }
+
+    void final_integrate(Program& program) override {
+        kick(program);
+        const AtomView atoms = program.atoms(group);
+        atoms.report(total_, atoms[times_slowed_]);
+    }
+
+    ComputeOutputs outputs(const Scope& /*scope*/) const override { return {total_.quantity(true)}; }
+
+private:
+    void kick(Program& program) const {
+        const AtomView atoms = program.atoms(group);
+        atoms.kick(program.time_step() / 2);
+        const double squared_limit = square(longest_move_ / program.time_step());
+        const Expression squared_speed = squared_length(atoms.velocity());
+        const AtomView fast = atoms.where(squared_speed > squared_limit);
+        fast.set_velocity(sqrt(squared_limit / squared_speed) * fast.velocity());
+        fast.set(times_slowed_, fast[times_slowed_] + 1.0);
+    }
+
+    double longest_move_;
+    AtomColumn times_slowed_;
+    Global total_;
 };
 
 class Enforce2d : public Fix {
@@ -84,6 +125,10 @@ private:
 
 std::unique_ptr<Fix> fix_nve(const FixName& name, Job& /*job*/, Words& /*words*/) {
     return std::make_unique<Nve>(name);
+}
+
+std::unique_ptr<Fix> fix_nve_limit(const FixName& name, Job& job, Words& words) {
+    return std::make_unique<NveLimit>(name, job, words);
 }
 
 std::unique_ptr<Fix> fix_enforce2d(const FixName& name, Job& job, Words& words) {

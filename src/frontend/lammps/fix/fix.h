@@ -4,6 +4,7 @@
 // program.h for what to write in them), define a function of the type FixStyle, and add a line to styles.cpp.
 // basic.cpp has three short ones.
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -20,6 +21,7 @@ struct System;
 
 namespace brisk::lammps {
 
+class LateBox;
 class Output;
 class Program;
 
@@ -42,6 +44,8 @@ public:
     virtual void prepare(Job& /*job*/) {}
     /// Adds its constraints.
     virtual void add_to(const World& /*world*/, System& /*system*/) const {}
+    /// Replaces them by springs, for a minimisation.
+    virtual void relax_constraints(System& /*system*/) const {}
     /// After each run or minimisation.
     virtual void finish(Job& /*job*/) {}
     /// On unfix, and before a fix of the same ID takes its place.
@@ -52,6 +56,8 @@ public:
 
     /// After the first forces of a run, and of each piece of it that follows a pause.
     virtual void set_up(Program& program) { post_force(program); }
+    /// For what is left over from the end of the step before.
+    virtual void start_of_step(Program& /*program*/) {}
     virtual void initial_integrate(Program& /*program*/) {}
     virtual void post_integrate(Program& /*program*/) {}
     /// The last moment at which positions and the box may change.
@@ -81,6 +87,8 @@ public:
     Counts energy = Counts::never, virial = Counts::never;
     /// The computes that it uses. fix_modify changes those that are not empty.
     std::string temperature_id, pressure_id;
+    std::array<bool, 6> box_parts{};    ///< Which of lx, ly, lz, xy, xz and yz it controls.
+    std::shared_ptr<LateBox> late_box;  ///< Set if it changes the box at the end of a step.
 };
 
 struct Fixes : Named<std::shared_ptr<Fix>> {

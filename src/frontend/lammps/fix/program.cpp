@@ -60,7 +60,7 @@ void Program::write_moments() {
     call_fixes(&Fix::set_up);
     virials_used_.clear();
     writer_.begin(Part::before_forces);
-    for (const auto moment : {&Fix::initial_integrate, &Fix::post_integrate, &Fix::pre_force}) {
+    for (const auto moment : {&Fix::start_of_step, &Fix::initial_integrate, &Fix::post_integrate, &Fix::pre_force}) {
         call_fixes(moment);
     }
     writer_.begin(Part::after_forces);

@@ -61,6 +61,8 @@ public:
     Vector position() const;
     Vector wrapped() const;
     Vector unwrapped() const;
+    Vector boxes_outside() const;  ///< The whole box vectors from `wrapped` to `position`.
+    Vector image() const;          ///< Those from `position` to `unwrapped`.
     Vector velocity() const;
     Vector force() const;
     Expression mass() const;  ///< The script's, times Units::mass_to_model: m v^2 is an energy, and f / m is dv/dt.

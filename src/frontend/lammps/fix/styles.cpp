@@ -9,7 +9,8 @@
 namespace brisk::lammps {
 
 // Integrators and couplings.
-FixStyle fix_nve;
+FixStyle fix_nve, fix_langevin, fix_nve_limit, fix_nose_hoover, fix_press_berendsen, fix_temp_berendsen, fix_temp_csvr,
+    fix_temp_rescale;
 
 // Forces.
 FixStyle fix_enforce2d, fix_viscous;
@@ -27,7 +28,17 @@ struct StyleEntry {
 
 constexpr StyleEntry fix_styles[] = {
     // Integrators and couplings.
+    {"langevin", fix_langevin},
+    {"nph", fix_nose_hoover},
+    {"npt", fix_nose_hoover},
     {"nve", fix_nve},
+    {"nve/limit", fix_nve_limit},
+    {"nvt", fix_nose_hoover},
+    {"nvt/sllod", fix_nose_hoover},
+    {"press/berendsen", fix_press_berendsen},
+    {"temp/berendsen", fix_temp_berendsen},
+    {"temp/csvr", fix_temp_csvr},
+    {"temp/rescale", fix_temp_rescale},
 
     // Forces.
     {"cmap", fix_cmap},

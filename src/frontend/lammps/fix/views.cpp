@@ -56,17 +56,18 @@ Expression AtomView::charge() const {
     return program_->world().atoms.style.has_charges ? program_->writer_.read({Kind::charge}) : 0.0;
 }
 
-Vector AtomView::wrapped() const {
-    const BoxView box = program_->box();
+Vector AtomView::boxes_outside() const {
     const std::array<bool, 3> periodic = program_->world().domain.box().periodic;
-    Vector shifts = box.to_fractional(position());
+    Vector shifts = program_->box().to_fractional(position());
     for (int axis = 0; axis < 3; ++axis) {
         shifts[axis] = periodic[axis] ? floor(shifts[axis]) : 0.0;
     }
-    return position() - box.span(shifts);
+    return shifts;
 }
 
-Vector AtomView::unwrapped() const { return position() + program_->box().span(read_vector(Kind::image)); }
+Vector AtomView::image() const { return read_vector(Kind::image); }
+Vector AtomView::wrapped() const { return position() - program_->box().span(boxes_outside()); }
+Vector AtomView::unwrapped() const { return position() + program_->box().span(image()); }
 
 Expression AtomView::is_in(Groups group) const {
     if ((group & group_all) == 0) {

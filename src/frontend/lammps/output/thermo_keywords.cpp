@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/thermo.h"
 
@@ -73,6 +74,18 @@ Quantity sum_of(const Quantity& a, const Quantity& b) {
 }
 
 Quantity total_energy(const Scope& scope) { return sum_of(potential_energy(scope), kinetic_energy(scope)); }
+
+Quantity coupling_energy(const Scope& scope) {
+    Quantity sum = constant(0);
+    for (const std::shared_ptr<Fix>& fix : scope.job.fixes) {
+        if (fix->is_coupling) {
+            sum = sum_of(sum, *fix->outputs(scope).scalar);
+        }
+    }
+    return extensive(scope, sum.needs, [sum](Now now) { return sum.scalar(now); });
+}
+
+Quantity conserved_energy(const Scope& scope) { return sum_of(total_energy(scope), coupling_energy(scope)); }
 
 Quantity enthalpy(const Scope& scope) {
     const Quantity p = *pressure(scope).scalar;
@@ -189,8 +202,8 @@ std::vector<ThermoKeyword> physical_keywords() {
         {"pe", "PotEng", potential_energy},
         {"ke", "KinEng", kinetic_energy},
         {"etotal", "TotEng", total_energy},
-        {"econserve", "Econserve", total_energy},
-        {"ecouple", "Ecouple", real(nothing)},
+        {"econserve", "Econserve", conserved_energy},
+        {"ecouple", "Ecouple", coupling_energy},
         {"enthalpy", "Enthalpy", enthalpy},
         {"epair", "E_pair", energy_part(pair_energy)},
         {"evdwl", "E_vdwl", energy_part([](Now now) { return now.results.totals.van_der_waals; })},

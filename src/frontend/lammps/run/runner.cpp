@@ -6,6 +6,7 @@
 
 #include "engine/simulation.h"
 #include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/fix/late_box.h"
 #include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/run/translation.h"
 
@@ -41,15 +42,16 @@ struct StepMemo {
 
 class OutputObserver : public Observer {
 public:
-    OutputObserver(Output& output, const World& world, const Translation& translation, const RunWindow& run,
+    OutputObserver(Output& output, const Job& job, const Translation& translation, const RunWindow& run,
                    std::int64_t first_step, StepMemo& memo)
         : output_(output),
-          world_(world),
+          world_(job.world),
+          fixes_(job.fixes),
           translation_(translation),
           run_(run),
           first_step_(first_step),
           memo_(memo),
-          fields_(fields_for(output.needs(), world.domain)) {}
+          fields_(fields_for(output.needs(), world_.domain)) {}
 
     std::optional<std::int64_t> next_step(std::int64_t step) const override {
         return output_.next_step(std::max(step, first_step_));
@@ -67,6 +69,8 @@ public:
         now.energies = translation_.energies(frame.totals);
         now.memo = memo_.at(state.step);
         now.domain.follow(state.box);
+        std::vector<Vec3d> carried;
+        show_late_boxes(fixes_, now, carried);
         now.domain.shrink_wrap(now.positions);
         output_.write(now);
     }
@@ -77,6 +81,7 @@ public:
 private:
     Output& output_;
     const World& world_;
+    const Fixes& fixes_;
     const Translation& translation_;
     const RunWindow& run_;
     std::int64_t first_step_;
@@ -164,7 +169,7 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
-        pointers.push_back(&observers.emplace_back(*output, world, *translation_, window, first_output_step, memo));
+        pointers.push_back(&observers.emplace_back(*output, job, *translation_, window, first_output_step, memo));
     }
     Program program(job, system(), minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
     LentState lent(world, *translation_);
@@ -175,6 +180,7 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
     translation_->remove_sites(state);
     world.clock.step = state.step;
     world.domain.follow(state.box);
+    settle_late_boxes(job.fixes, world, state.positions);
     world.domain.shrink_wrap(state.positions);
     last_run_ = results_of(std::move(report.last_frame), world.atoms);
     return report;

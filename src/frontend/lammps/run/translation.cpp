@@ -121,6 +121,11 @@ void Translation::build(const Job& job, const Outlook& outlook) {
     system_.special_pairs = find_special_pairs(world);
     const std::optional<EwaldPairs> ewald = job.pair.build(world, system_);
     kinds_ = add_bonded_terms(job, system_);
+    if (outlook.minimises) {
+        for (const std::shared_ptr<Fix>& fix : job.fixes) {
+            fix->relax_constraints(system_);
+        }
+    }
     if (ewald) {
         State state{.box = world.domain.box(), .positions = world.atoms.positions};
         add_sites(state);
