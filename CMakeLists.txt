@@ -3,6 +3,7 @@ project(brisk VERSION 0.1.0 LANGUAGES CXX)
 
 option(BRISK_TESTS "Build the tests" OFF)
 option(BRISK_NATIVE_ONLY "Build the CPU kernels only for the best instruction set of this machine" OFF)
+option(BRISK_UNITY "Compile the sources of each folder as one unit" ON)
 option(BRISK_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

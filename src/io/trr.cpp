@@ -8,7 +8,7 @@
 namespace brisk {
 namespace {
 
-constexpr std::int32_t magic = 1993;
+constexpr std::int32_t trr_magic = 1993;
 constexpr std::string_view signature = "GMX_trn_file";
 
 /// The header gives the size in bytes of each of these, and those that are there follow in this order.
@@ -26,7 +26,7 @@ void append_trr_frame(XdrWriter& out, const FrameHeader& header, const TrrConten
     vectors[velocities] = contents.velocities.size();
     vectors[forces] = contents.forces.size();
 
-    out.int32(magic);
+    out.int32(trr_magic);
     out.int32(signature.size() + 1);
     out.string(signature);
     for (const std::size_t size : vectors) {
@@ -44,7 +44,7 @@ void append_trr_frame(XdrWriter& out, const FrameHeader& header, const TrrConten
 }
 
 TrajectoryFrame read_trr_frame(XdrReader& in) {
-    if (in.int32() != magic) {
+    if (in.int32() != trr_magic) {
         throw Error("this is not a frame of a .trr file");
     }
     in.int32();

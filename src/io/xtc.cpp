@@ -20,7 +20,7 @@ namespace {
 
 __extension__ using Wide = unsigned __int128;
 
-constexpr std::int32_t magic = 1995;
+constexpr std::int32_t xtc_magic = 1995;
 /// Marks a frame whose count of bytes has 64 bits.
 constexpr std::int32_t large_magic = 2023;
 constexpr std::size_t most_atoms_with_short_count = 298'261'617;
@@ -219,7 +219,7 @@ Vec3i read_point(XdrReader& in) { return {in.int32(), in.int32(), in.int32()}; }
 
 void append_xtc_frame(XdrWriter& out, const FrameHeader& header, std::span<const Vec3d> positions, double precision) {
     const bool is_large = positions.size() > most_atoms_with_short_count;
-    out.int32(is_large ? large_magic : magic);
+    out.int32(is_large ? large_magic : xtc_magic);
     out.int32(static_cast<std::int32_t>(positions.size()));
     out.int32(static_cast<std::int32_t>(header.step));
     out.real(header.time, sizeof(float));
@@ -261,7 +261,7 @@ void append_xtc_frame(XdrWriter& out, const FrameHeader& header, std::span<const
 
 TrajectoryFrame read_xtc_frame(XdrReader& in) {
     const std::int32_t mark = in.int32();
-    if (mark != magic && mark != large_magic) {
+    if (mark != xtc_magic && mark != large_magic) {
         throw Error("this is not a frame of an .xtc file");
     }
     const std::int32_t atoms = in.int32();

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "plan/coupling.h"
+#include "plan/long_range/long_range.h"
 #include "support/molecule_builder.h"
 
 namespace brisk::test {
@@ -274,6 +275,11 @@ void add_thermostat(Protocol& protocol, const System& system, Thermostat::Kind k
 Barostat make_barostat(Barostat::Kind kind, Barostat::Shape shape, double time_constant, std::int64_t interval) {
     constexpr Tensor identity{1, 1, 1};
     return {kind, shape, interval, time_constant, one_bar * identity, water_compressibility * identity};
+}
+
+Sample with_reaction_field(Sample sample) {
+    add_reaction_field(sample.system, {.cutoff = sample.system.force_field.cutoff(), .inside_over_outside = 0});
+    return sample;
 }
 
 }  // namespace brisk::test

@@ -42,4 +42,6 @@ void add_thermostat(Protocol& protocol, const System& system, Thermostat::Kind k
 /// At one bar, with the compressibility of water along the diagonal.
 Barostat make_barostat(Barostat::Kind kind, Barostat::Shape shape, double time_constant, std::int64_t interval);
 
+Sample with_reaction_field(Sample sample);
+
 }  // namespace brisk::test

@@ -25,6 +25,7 @@ struct Single {
     friend Single select(bool condition, Single if_true, Single if_false) { return condition ? if_true : if_false; }
     friend Single min(Single a, Single b) { return b < a ? b : a; }
     friend Single max(Single a, Single b) { return a < b ? b : a; }
+    friend Single abs(Single x) { return std::abs(x.value); }
     friend Single floor(Single x) { return std::floor(x.value); }
     friend Single rsqrt(Single x) { return 1 / std::sqrt(x.value); }
     friend Single exp(Single x) { return std::exp(x.value); }

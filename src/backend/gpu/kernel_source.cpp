@@ -18,8 +18,8 @@ std::string define(std::string_view name, Value value) {
 /// The kernels of two sequences. The step kernel itself takes the first segment of `between` if it can.
 std::string program_kernels(const ProgramCode& code, Sequence first, Sequence second) {
     const int fused = fused_segment(code);
-    const Segment none;
-    const Segment& in_step = fused >= 0 ? code.segments[fused] : none;
+    const Segment no_segment;
+    const Segment& in_step = fused >= 0 ? code.segments[fused] : no_segment;
     std::string atom_segments;
     for (const Sequence sequence : {first, second}) {
         for (const int number : code.segments_of(sequence)) {

@@ -11,23 +11,23 @@
 namespace brisk::lammps {
 namespace {
 
-using Values = std::span<const std::string>;
+using Operands = std::span<const std::string>;
 
 struct Flag {
     std::string_view name, short_name;
     std::size_t least_values;
     bool takes_more;
-    void (*apply)(Values, ScriptOptions&) = nullptr;  ///< None for a flag with no effect.
+    void (*apply)(Operands, ScriptOptions&) = nullptr;  ///< None for a flag with no effect.
 };
 
-void set_echo(Values values, ScriptOptions& options) {
+void set_echo(Operands values, ScriptOptions& options) {
     options.echo = values[0];
     if (values[0] != "none" && values[0] != "screen" && values[0] != "log" && values[0] != "both") {
         throw Error(fmt::format("-echo takes none, screen, log or both, not \"{}\"", values[0]));
     }
 }
 
-void add_variable(Values values, ScriptOptions& options) {
+void add_variable(Operands values, ScriptOptions& options) {
     if (values[0].empty() || !std::ranges::all_of(values[0], is_name_character)) {
         throw Error(fmt::format("-var takes a name and then values, and \"{}\" is not a name", values[0]));
     }
@@ -35,9 +35,9 @@ void add_variable(Values values, ScriptOptions& options) {
 }
 
 constexpr Flag flags[] = {
-    {"-in", "-i", 1, false, [](Values values, ScriptOptions& options) { options.input = values[0]; }},
-    {"-log", "-l", 1, false, [](Values values, ScriptOptions& options) { options.log = values[0]; }},
-    {"-screen", "-sc", 1, false, [](Values values, ScriptOptions& options) { options.screen = values[0]; }},
+    {"-in", "-i", 1, false, [](Operands values, ScriptOptions& options) { options.input = values[0]; }},
+    {"-log", "-l", 1, false, [](Operands values, ScriptOptions& options) { options.log = values[0]; }},
+    {"-screen", "-sc", 1, false, [](Operands values, ScriptOptions& options) { options.screen = values[0]; }},
     {"-echo", "-e", 1, false, set_echo},
     {"-var", "-v", 2, true, add_variable},
     {"-kokkos", "-k", 1, true},

@@ -24,7 +24,7 @@ struct BeadSpringBond {
 
     template <class Real>
     static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> r(arms[0]);
+        const Extension<Real> r(arms[0]);
         const Real d = r.length - p.offset;
         const Real slack = 1.0 - square(d) * p.spring.inverse_squared_limit;
         const PairTerm<Real> spring = FeneBond::at_slack(select(slack > -3.0, max(slack, Real(0.1)), slack), p.spring);

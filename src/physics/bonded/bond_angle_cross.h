@@ -19,8 +19,8 @@ struct BondAngleCross {
 
     template <class Real>
     static ListedTerm<Real, 3> evaluate(const Arms<Real, 3>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> first(arms[0]);
-        const Stretch<Real> second(arms[1]);
+        const Extension<Real> first(arms[0]);
+        const Extension<Real> second(arms[1]);
         const Bend<Real> bend(arms[0], arms[1]);
         const Real excess = bend.angle() - p.angle;
         const Real slope = p.first_stiffness * first.length + p.second_stiffness * second.length - p.at_rest;

@@ -19,8 +19,8 @@ struct BondBondCross {
 
     template <class Real>
     static ListedTerm<Real, 3> evaluate(const Arms<Real, 3>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> first(arms[0]);
-        const Stretch<Real> second(arms[1]);
+        const Extension<Real> first(arms[0]);
+        const Extension<Real> second(arms[1]);
         const Real first_excess = first.length - p.first_length;
         const Real first_slope = p.stiffness * (second.length - p.second_length);
         return {first_slope * first_excess, {first.pull(first_slope), second.pull(p.stiffness * first_excess)}};

@@ -19,9 +19,9 @@ struct BondSpanCross {
 
     template <class Real>
     static ListedTerm<Real, 3> evaluate(const Arms<Real, 3>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> first(arms[0]);
-        const Stretch<Real> second(arms[1]);
-        const Stretch<Real> span(arms[0] + arms[1]);
+        const Extension<Real> first(arms[0]);
+        const Extension<Real> second(arms[1]);
+        const Extension<Real> span(arms[0] + arms[1]);
         const Real bond_excess = first.length + second.length - p.both_lengths;
         const Real bond_slope = p.stiffness * (span.length - p.span);
         const Vec3<Real> on_span = span.pull(p.stiffness * bond_excess);

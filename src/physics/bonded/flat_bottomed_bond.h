@@ -20,7 +20,7 @@ struct FlatBottomedBond {
 
     template <class Real>
     static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> r(arms[0]);
+        const Extension<Real> r(arms[0]);
         const Real excess = r.length - min(max(r.length, p.low), p.high);
         const Real capped = min(excess, p.largest_excess);
         const Real slope = p.stiffness * capped;

@@ -22,7 +22,7 @@ struct FlatBottomedRestraint {
 
     template <class Real>
     static ListedTerm<Real, 1> evaluate(const Arms<Real, 1>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> r(Vec3<Real>{p.axes.x * arms[0].x, p.axes.y * arms[0].y, p.axes.z * arms[0].z});
+        const Extension<Real> r(Vec3<Real>{p.axes.x * arms[0].x, p.axes.y * arms[0].y, p.axes.z * arms[0].z});
         const Real depth = max(p.side * (r.length - p.radius), Real(0.0));
         return {0.5 * p.stiffness * square(depth), {r.pull(p.stiffness * depth * p.side)}};
     }

@@ -15,8 +15,8 @@ Real tiny() {
 
 /// The length of an arm. One of no length has no direction, and is not pulled.
 template <class Real>
-struct Stretch {
-    explicit Stretch(const Vec3<Real>& stretched)
+struct Extension {
+    explicit Extension(const Vec3<Real>& stretched)
         : arm(stretched), inverse(rsqrt(squared_length(arm) + tiny<Real>())), length(squared_length(arm) * inverse) {}
 
     Vec3<Real> pull(const Real& slope) const { return (-slope * inverse) * arm; }

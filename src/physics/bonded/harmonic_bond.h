@@ -17,7 +17,7 @@ struct HarmonicBond {
 
     template <class Real>
     static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> r(arms[0]);
+        const Extension<Real> r(arms[0]);
         const Real excess = r.length - p.length;
         const Real slope = p.stiffness * excess;
         return {0.5 * slope * excess, {r.pull(slope)}};

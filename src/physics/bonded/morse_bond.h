@@ -17,7 +17,7 @@ struct MorseBond {
 
     template <class Real>
     static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> r(arms[0]);
+        const Extension<Real> r(arms[0]);
         const Real decay = exp(p.beta * (p.length - r.length));
         const Real rise = 1.0 - decay;
         return {p.depth * square(rise), {r.pull(2.0 * p.depth * p.beta * rise * decay)}};

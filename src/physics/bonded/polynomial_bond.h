@@ -19,7 +19,7 @@ struct PolynomialBond {
 
     template <class Real>
     static ListedTerm<Real, 2> evaluate(const Arms<Real, 2>& arms, const Parameters<Real>& p) {
-        const Stretch<Real> r(arms[0]);
+        const Extension<Real> r(arms[0]);
         const Real d = r.length - p.length;
         return {((p.c4 * d + p.c3) * d + p.c2) * square(d) + p.c0,
                 {r.pull(((4.0 * p.c4 * d + 3.0 * p.c3) * d + 2.0 * p.c2) * d)}};

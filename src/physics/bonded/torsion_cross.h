@@ -30,7 +30,7 @@ struct TorsionCross {
 
     template <class Real>
     static ListedTerm<Real, 4> evaluate(const Arms<Real, 4>& arms, const Parameters<Real>& p) {
-        const std::array bonds{Stretch<Real>(arms[0]), Stretch<Real>(arms[1]), Stretch<Real>(arms[2])};
+        const std::array bonds{Extension<Real>(arms[0]), Extension<Real>(arms[1]), Extension<Real>(arms[2])};
         const std::array bends{Bend<Real>(arms[0], arms[1]), Bend<Real>(arms[1], arms[2])};
         const std::array angles{bends[0].angle(), bends[1].angle()};
         const Twist<Real> twist(arms[0], arms[1], arms[2]);

@@ -17,8 +17,6 @@ Simulation& shared_simulation(const BackendCase& backend, bool audit) {
     return simulations.try_emplace({backend.kind, backend.precision, audit}, options).first->second;
 }
 
-bool is_thorough() { return std::getenv("BRISK_THOROUGH") != nullptr; }
-
 std::vector<BackendCase> backend_cases(bool with_opencl_double) {
     std::vector<BackendCase> cases{{"reference", BackendKind::reference, Precision::full},
                                    {"cpu", BackendKind::cpu, Precision::mixed},

@@ -2,11 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <ostream>
 
 #include "support/frames.h"
 
 namespace brisk::test {
+
+inline bool is_thorough() { return std::getenv("BRISK_THOROUGH") != nullptr; }
 
 struct BackendCase {
     const char* name;

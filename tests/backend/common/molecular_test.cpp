@@ -20,12 +20,7 @@ using Heat = Thermostat::Kind;
 using Press = Barostat::Kind;
 using Shape = Barostat::Shape;
 
-constexpr std::int64_t steps = 26;
-
-Sample with_reaction_field(Sample sample) {
-    add_reaction_field(sample.system, {.cutoff = sample.system.force_field.cutoff(), .inside_over_outside = 0});
-    return sample;
-}
+constexpr std::int64_t molecular_steps = 26;
 
 StatedEwald stated_ewald(const Sample& sample, double tolerance) {
     const Vec3i size = vec3_cast<int>(9.0 * sample.state.box.lengths);
@@ -69,14 +64,14 @@ void freeze_some(Sample& sample, Protocol& protocol) {
 }
 
 Protocol velocity_verlet() {
-    Protocol protocol = leapfrog(steps);
+    Protocol protocol = leapfrog(molecular_steps);
     protocol.leapfrog = false;
     return protocol;
 }
 
 /// What most users run.
 Protocol production(const Sample& sample) {
-    Protocol protocol = leapfrog(steps);
+    Protocol protocol = leapfrog(molecular_steps);
     protocol.momentum_removal = {.interval = 10, .group_count = 1};
     add_thermostat(protocol, sample.system, Heat::stochastic_rescaling, 0.05, 5);
     protocol.barostat = make_barostat(Press::stochastic_rescaling, Shape::isotropic, 2, 5);
@@ -153,7 +148,9 @@ TEST_P(EveryBackend, MolecularFlexible) {
     check_molecular_run(flexible_molecules({{5, 5, 5}}), velocity_verlet());
 }
 
-TEST_P(EveryBackend, MolecularWater) { check_molecular_run(with_reaction_field(water({{6, 5, 7}})), leapfrog(steps)); }
+TEST_P(EveryBackend, MolecularWater) {
+    check_molecular_run(with_reaction_field(water({{6, 5, 7}})), leapfrog(molecular_steps));
+}
 
 TEST_P(EveryBackend, MolecularProductionRunPastStepTwoToTheThirtyTwo) {
     Sample sample = with_mesh(water({{6, 5, 5}}), SplittingWish::prolate);
@@ -164,13 +161,13 @@ TEST_P(EveryBackend, MolecularProductionRunPastStepTwoToTheThirtyTwo) {
 
 TEST_P(EveryBackend, MolecularMenagerie) {
     SKIP_IF_KERNELS_ARE_SPARED();
-    check_molecular_run(with_reaction_field(menagerie({{5, 5, 5}})), leapfrog(steps));
+    check_molecular_run(with_reaction_field(menagerie({{5, 5, 5}})), leapfrog(molecular_steps));
 }
 
 TEST_P(EveryBackend, MolecularTiltedBoxWithEnergyGroupsAndPiston) {
     const Sample sample =
         with_mesh(with_energy_groups(menagerie({.cells = {6, 5, 5}, .tilt = {2, -3, 2}})), SplittingWish::gaussian);
-    Protocol protocol = leapfrog(steps);
+    Protocol protocol = leapfrog(molecular_steps);
     protocol.momentum_removal = {.interval = 4, .group_count = 2, .axes = {true, true, false}};
     for (std::size_t atom = 0; atom < sample.system.atom_count(); ++atom) {
         protocol.momentum_removal.group_of_atom.push_back(atom * 3 / sample.system.atom_count());
@@ -197,7 +194,7 @@ TEST_P(EveryBackend, MolecularVelocityVerletWithFrozenAtoms) {
 TEST_P(EveryBackend, MolecularLangevinWithAnnealing) {
     Sample sample = with_reaction_field(menagerie({{5, 5, 5}}));
     sample.state.step = (std::int64_t{1} << 31) - 5;
-    Protocol protocol = leapfrog(steps);
+    Protocol protocol = leapfrog(molecular_steps);
     protocol.time_at_step_zero = 1e-4 - protocol.time_step * static_cast<double>(sample.state.step);
     freeze_some(sample, protocol);
     add_thermostat(protocol, sample.system, Heat::langevin, 0.1, 1, 2);
@@ -216,13 +213,13 @@ TEST_P(EveryBackend, MolecularSlabWithDispersionMesh) {
     }
     sample.state.box.lengths.z = 4;
     sample = with_dispersion_mesh(with_mesh(sample, SplittingWish::gaussian, true));
-    Protocol protocol = leapfrog(steps);
+    Protocol protocol = leapfrog(molecular_steps);
     add_thermostat(protocol, sample.system, Heat::berendsen, 0.05, 3);
     check_molecular_run(sample, protocol);
 }
 
 TEST_P(EveryBackend, MolecularBoxJustOverTwiceTheCutoff) {
-    check_molecular_run(with_reaction_field(water({.cells = {4, 4, 5}, .cutoff = 0.622})), leapfrog(steps));
+    check_molecular_run(with_reaction_field(water({.cells = {4, 4, 5}, .cutoff = 0.622})), leapfrog(molecular_steps));
 }
 
 TEST_P(EveryBackend, MolecularBarostatShrinksTheBoxBelowTwiceTheCutoff) {
@@ -230,12 +227,12 @@ TEST_P(EveryBackend, MolecularBarostatShrinksTheBoxBelowTwiceTheCutoff) {
     const Sample sample = with_reaction_field(water({.cells = {4, 4, 4}, .cutoff = 0.66, .spacing = 0.335}));
     Protocol protocol = production(sample);
     protocol.barostat.pressure = 1e5 * protocol.barostat.pressure;
-    ASSERT_LT(record(reference(), sample, protocol, steps).back().state.box.lengths.x, 2 * 0.65);
+    ASSERT_LT(record(reference(), sample, protocol, molecular_steps).back().state.box.lengths.x, 2 * 0.65);
     check_molecular_run(sample, protocol);
 }
 
 TEST_P(EveryBackend, MolecularDiluteGas) {
-    check_molecular_run(with_reaction_field(water({.cells = {5, 4, 3}, .spacing = 4})), leapfrog(steps));
+    check_molecular_run(with_reaction_field(water({.cells = {5, 4, 3}, .spacing = 4})), leapfrog(molecular_steps));
 }
 
 TEST_P(EveryBackend, MolecularElevenMolecules) {
@@ -245,14 +242,14 @@ TEST_P(EveryBackend, MolecularElevenMolecules) {
         const Vec3i image = std::exchange(sample.state.images[atom], {});
         sample.state.positions[atom] += Lattice{}.spacing * Vec3d{0, 1.0 * image.y, 1.0 * image.z};
     }
-    check_molecular_run(with_reaction_field(sample), leapfrog(steps));
+    check_molecular_run(with_reaction_field(sample), leapfrog(molecular_steps));
 }
 
 TEST_P(EveryBackend, MolecularOneAtomOrNone) {
     SKIP_IF_KERNELS_ARE_SPARED();
     for (const std::size_t count : {0, 1}) {
         const Sample sample = make_sample(cubic_box(9), std::vector<Vec3d>(count, {1, 2, 3}));
-        Protocol protocol = leapfrog(steps);
+        Protocol protocol = leapfrog(molecular_steps);
         add_thermostat(protocol, sample.system, Heat::langevin, 0.1, 1);
         check_molecular_run(sample, protocol);
     }
@@ -260,7 +257,7 @@ TEST_P(EveryBackend, MolecularOneAtomOrNone) {
 
 TEST_P(EveryBackend, MolecularLongNetworkOfConstraints) {
     SKIP_IF_KERNELS_ARE_SPARED();
-    check_molecular_run(constrained_coil(1100), leapfrog(steps));
+    check_molecular_run(constrained_coil(1100), leapfrog(molecular_steps));
 }
 
 TEST_P(EveryBackend, MolecularEmptyProtocolOnlyComputesForces) {
@@ -279,7 +276,7 @@ TEST_P(EveryBackend, MolecularRunKeepsItsPairsAndConstraints) {
 TEST_P(EveryBackend, MolecularTrajectoryDependsOnNeitherOutputNorRestarts) {
     Sample sample = with_mesh(water({{6, 5, 5}}), SplittingWish::prolate);
     Protocol protocol = production(sample);
-    const Frame whole = record(unaudited(), sample, protocol, steps, whole_state).back();
+    const Frame whole = record(unaudited(), sample, protocol, molecular_steps, whole_state).back();
     // Lists that are built at other steps add the forces in another order.
     const double tolerance = GetParam().kind == BackendKind::reference ? 0 : is_mixed() ? 1e-3 : 1e-9;
     expect_same_frame(sample.system, record(unaudited(), sample, protocol, 1, whole_state).back(), whole, whole_state,
@@ -288,8 +285,8 @@ TEST_P(EveryBackend, MolecularTrajectoryDependsOnNeitherOutputNorRestarts) {
         protocol.steps = part;
         unaudited().run(sample.system, sample.state, protocol);
     }
-    protocol.steps = steps - sample.state.step;
-    expect_same_frame(sample.system, record(unaudited(), sample, protocol, steps, whole_state).back(), whole,
+    protocol.steps = molecular_steps - sample.state.step;
+    expect_same_frame(sample.system, record(unaudited(), sample, protocol, molecular_steps, whole_state).back(), whole,
                       whole_state, tolerance);
 }
 
@@ -299,7 +296,7 @@ TEST_P(EveryBackend, MolecularConstraintThatCannotBeMetIsNamed) {
     const std::vector<Vec3d>& positions = sample.state.positions;
     const Vec3d normal = cross(positions[130] - positions[129], positions[131] - positions[129]);
     sample.state.velocities[130] = 200 * rsqrt(squared_length(normal)) * normal;
-    EXPECT_THAT(failure_of(sample, leapfrog(steps)),
+    EXPECT_THAT(failure_of(sample, leapfrog(molecular_steps)),
                 AllOf(HasSubstr("step 101:"), HasSubstr("constraints"), HasSubstr("atom 130 ")));
 }
 

@@ -26,8 +26,6 @@ struct SchemeCase {
     friend std::ostream& operator<<(std::ostream& out, const SchemeCase& each) { return out << each.name; }
 };
 
-bool is_thorough() { return std::getenv("BRISK_THOROUGH") != nullptr; }
-
 /// OpenCL on a processor takes seconds to compile each kernel, so it gets one case of each loop unless BRISK_THOROUGH
 /// is set.
 std::vector<SchemeCase> scheme_cases() {
@@ -120,11 +118,6 @@ Sample chains(const Vec3i& cells) {
     Sample sample = warm_fluid(cells);
     link_chains(sample, 8);
     sample.system.force_field.pair_layers[0].special_scale = {0, 0.25, 1};
-    return sample;
-}
-
-Sample with_reaction_field(Sample sample) {
-    add_reaction_field(sample.system, {.cutoff = sample.system.force_field.cutoff(), .inside_over_outside = 0});
     return sample;
 }
 

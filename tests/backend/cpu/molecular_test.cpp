@@ -15,11 +15,6 @@ namespace {
 
 constexpr Fields forces_only{.positions = true, .forces = true};
 
-Sample with_reaction_field(Sample sample) {
-    add_reaction_field(sample.system, {.cutoff = sample.system.force_field.cutoff(), .inside_over_outside = 0});
-    return sample;
-}
-
 /// Enough atoms for three threads, with every kind of term, site and constraint, a mesh and energy groups.
 const Sample& large_menagerie() {
     static const Sample sample = [] {

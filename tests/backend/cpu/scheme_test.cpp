@@ -9,9 +9,9 @@ namespace {
 
 using Kind = PairScheme::Kind;
 using Lists = PairScheme::Lists;
-using Variant = std::tuple<Kind, Lists, Precision>;
+using SchemeVariant = std::tuple<Kind, Lists, Precision>;
 
-class EachScheme : public testing::TestWithParam<Variant> {
+class EachScheme : public testing::TestWithParam<SchemeVariant> {
 protected:
     static PairScheme scheme() { return {std::get<Kind>(GetParam()), std::get<Lists>(GetParam())}; }
     static Precision precision() { return std::get<Precision>(GetParam()); }

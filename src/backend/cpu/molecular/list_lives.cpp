@@ -13,8 +13,6 @@ namespace {
 constexpr double exposed_share_of_tiles = 0.2;
 constexpr double searched_share_of_tolerance = 0.25;
 
-/// How much further than its atoms a pair of clusters reaches, in cut-offs.
-constexpr double reach_of_clusters = 0.25;
 // The costs of a tile, against that of its forces.
 constexpr double cost_of_pruning = 0.4;
 constexpr double cost_of_search = 3;

@@ -6,6 +6,9 @@
 
 namespace brisk::cpu {
 
+/// How much further than its atoms a pair of clusters reaches, in cut-offs.
+constexpr double reach_of_clusters = 0.25;
+
 /// The cheapest lists that keep to the plan's ListTolerance. Empty if lists must miss no pair.
 std::optional<FixedLives> choose_list_lives(const System& system, const State& state, const StepPlan& plan);
 

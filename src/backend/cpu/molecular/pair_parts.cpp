@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "backend/cpu/molecular/list_lives.h"
 #include "model/column_builder.h"
 #include "plan/inert_types.h"
 
@@ -12,8 +13,6 @@ namespace {
 // The costs of a pair with its share of the lists, in any unit.
 constexpr double cost_of_either = 2;
 constexpr double cost_of_both = 3;
-/// How much further than its atoms a pair of clusters reaches, in cut-offs.
-constexpr double reach_of_clusters = 0.25;
 
 struct Kinds {
     bool van_der_waals, coulomb;

@@ -10,12 +10,12 @@ namespace brisk::cpu::BRISK_ISA {
 namespace {
 
 /// Floats of as many lanes must fill a block.
-using Doubles = Pack<double, (register_lanes<double> > 4 ? register_lanes<double> : 4)>;
+using BlockDoubles = Pack<double, (register_lanes<double> > 4 ? register_lanes<double> : 4)>;
 
 /// The first three of each atom's random_normals.
 template <class Real>
-Vec3<Doubles> normals(const BathNoise& noise, const std::int32_t* atoms) {
-    using P = Pack<Real, Doubles::size>;
+Vec3<BlockDoubles> normals(const BathNoise& noise, const std::int32_t* atoms) {
+    using P = Pack<Real, BlockDoubles::size>;
     Real fractions[4][P::size];
     for (std::size_t lane = 0; lane < P::size; ++lane) {
         const RandomBits bits = random_bits(noise.seed, stream_friction, noise.step, atoms[lane]);
@@ -29,25 +29,25 @@ Vec3<Doubles> normals(const BathNoise& noise, const std::int32_t* atoms) {
     return convert<double>(Vec3<P>{radius(0) * cos(angle(1)), radius(0) * sin(angle(1)), radius(2) * cos(angle(3))});
 }
 
-Doubles by_bath(const double* values, const std::uint8_t* baths) {
-    double lanes[Doubles::size];
-    for (std::size_t lane = 0; lane < Doubles::size; ++lane) {
+BlockDoubles by_bath(const double* values, const std::uint8_t* baths) {
+    double lanes[BlockDoubles::size];
+    for (std::size_t lane = 0; lane < BlockDoubles::size; ++lane) {
         lanes[lane] = values[baths[lane]];
     }
-    return Doubles::load(lanes);
+    return BlockDoubles::load(lanes);
 }
 
 void gather(const Vec3d* vectors, const UnitAtoms& units, std::size_t count, UnitVectors& columns) {
-    for (std::size_t at = 0; at < count; at += Doubles::size) {
+    for (std::size_t at = 0; at < count; at += BlockDoubles::size) {
         const auto atom = [atoms = units.atoms + at](std::size_t lane) { return atoms[lane]; };
-        store_vectors(load_vectors<Doubles>(vectors, atom), columns, at);
+        store_vectors(load_vectors<BlockDoubles>(vectors, atom), columns, at);
     }
 }
 
 void scatter(const UnitVectors& columns, const UnitAtoms& units, std::size_t count, Vec3d* vectors) {
-    for (std::size_t at = 0; at < count; at += Doubles::size) {
+    for (std::size_t at = 0; at < count; at += BlockDoubles::size) {
         const auto atom = [atoms = units.atoms + at](std::size_t lane) { return atoms[lane]; };
-        store_vectors(load_vectors<Doubles>(columns, at), vectors, atom);
+        store_vectors(load_vectors<BlockDoubles>(columns, at), vectors, atom);
     }
 }
 
@@ -55,16 +55,17 @@ void scatter(const UnitVectors& columns, const UnitAtoms& units, std::size_t cou
 template <class Real, class Operation>
 void take_stage(const UnitMoveJob& job, const Operation operation, GroupMask members, const UnitAtoms& units,
                 std::size_t count, const UnitVectors& from, UnitBatch::Place& place) {
-    for (std::size_t at = 0; at < count; at += Doubles::size) {
-        BathedAtom<Doubles> atoms{{load_vectors<Doubles>(from, at), load_vectors<Doubles>(place.velocity, at),
-                                   load_vectors<Doubles>(place.force, at), Doubles::load(units.inverse_masses + at)},
-                                  load_vectors<Doubles>(place.start, at)};
+    for (std::size_t at = 0; at < count; at += BlockDoubles::size) {
+        BathedAtom<BlockDoubles> atoms{
+            {load_vectors<BlockDoubles>(from, at), load_vectors<BlockDoubles>(place.velocity, at),
+             load_vectors<BlockDoubles>(place.force, at), BlockDoubles::load(units.inverse_masses + at)},
+            load_vectors<BlockDoubles>(place.start, at)};
         if constexpr (std::is_same_v<Operation, Friction>) {
             atoms.noise = normals<Real>(*job.noise, units.atoms + at);
             atoms.damping = by_bath(job.noise->dampings, units.baths + at);
             atoms.thermal_energy = by_bath(job.noise->thermal_energies, units.baths + at);
         }
-        apply_to_members(operation, members, Pack<std::uint32_t, Doubles::size>::load(units.groups + at), atoms);
+        apply_to_members(operation, members, Pack<std::uint32_t, BlockDoubles::size>::load(units.groups + at), atoms);
         store_vectors(atoms.position, place.position, at);
         store_vectors(atoms.velocity, place.velocity, at);
     }
@@ -72,10 +73,10 @@ void take_stage(const UnitMoveJob& job, const Operation operation, GroupMask mem
 
 void check_moves(const UnitVectors& positions, const UnitBatch::Place& place, const UnitAtoms& units, std::size_t count,
                  double longest_move, UpdateResult& result) {
-    Doubles squared_step = result.squared_step;
-    for (std::size_t at = 0; at < count; at += Doubles::size) {
-        const Doubles squared_move =
-            squared_length(load_vectors<Doubles>(positions, at) - load_vectors<Doubles>(place.start, at));
+    BlockDoubles squared_step = result.squared_step;
+    for (std::size_t at = 0; at < count; at += BlockDoubles::size) {
+        const BlockDoubles squared_move =
+            squared_length(load_vectors<BlockDoubles>(positions, at) - load_vectors<BlockDoubles>(place.start, at));
         note_fault(units.atoms + at, squared_move <= square(longest_move), result.runaway);
         squared_step = max(squared_step, squared_move);
     }
@@ -99,7 +100,7 @@ BRISK_KERNEL void move(const UnitMoveJob& job, const UnitAtoms& units, std::size
         gather(job.forces, units, count, place.force);
     }
     for (std::size_t stage = 0; stage < job.stage_count; ++stage) {
-        visit_operation<BathedAtom<Doubles>>(job.stages[stage], [&](const auto& operation) {
+        visit_operation<BathedAtom<BlockDoubles>>(job.stages[stage], [&](const auto& operation) {
             take_stage<Real>(job, operation, job.stages[stage].atoms, units, count, *positions, place);
             positions = &place.position;
         });

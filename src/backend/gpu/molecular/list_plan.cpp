@@ -8,7 +8,6 @@
 #include <numbers>
 #include <tuple>
 
-#include "backend/gpu/molecular/knob.h"
 #include "plan/backend.h"
 #include "plan/inert_types.h"
 #include "plan/list_buffer.h"
@@ -127,7 +126,7 @@ double ListPlan::listed_atoms(double atoms, double skin) const {
 ListCosts ListPlan::costs() const {
     const double fixed = sorting_per_cluster + (search_latency + pruning_latency) * int{cluster_size} / atom_count_;
     const double listed = listed_atoms(cluster_size, 0.2 * cutoff);
-    return {.build_over_step = knob("BUILD", 1) * (search_per_entry + pruning_per_entry + fixed / listed),
+    return {.build_over_step = (search_per_entry + pruning_per_entry + fixed / listed),
             .padding = 0.9 / std::cbrt(density)};
 }
 
@@ -212,12 +211,11 @@ void ListPlan::choose_schedule(const System& system, const State& state, const S
 void ListPlan::choose_bricks(const System& system, const State& state, const Occupation& occupation, bool box_changes) {
     // The list's radius, and what two atoms may drift. That is a skin if no pair is missed.
     const double farthest = 1.1 * cutoff + (is_exact ? 2 * SkinTuner::thickest_skin * cutoff : 4 * outer_skin);
-    grid = BrickGrid(
-        state, occupation,
-        {.atoms_per_brick = knob("BRICK", has_superclusters() ? atoms_per_brick_of_superclusters : atoms_per_brick),
-         .farthest = farthest,
-         .may_stretch = system.meshes.empty(),
-         .box_changes = box_changes});
+    grid = BrickGrid(state, occupation,
+                     {.atoms_per_brick = has_superclusters() ? atoms_per_brick_of_superclusters : atoms_per_brick,
+                      .farthest = farthest,
+                      .may_stretch = system.meshes.empty(),
+                      .box_changes = box_changes});
 
     const std::size_t padding = (has_superclusters() ? supercluster_size : cluster_size) - 1;
     const std::size_t slots = system.atom_count() + padding * std::min(grid.count(), system.atom_count());

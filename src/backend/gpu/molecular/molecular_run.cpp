@@ -7,7 +7,6 @@
 #include <optional>
 #include <tuple>
 
-#include "backend/gpu/molecular/knob.h"
 #include "backend/gpu/molecular/pipeline.h"
 #include "backend/gpu/molecular/scheme_trial.h"
 #include "backend/gpu/molecular/search_schedule.h"
@@ -154,7 +153,6 @@ private:
     }
 
     void recover() {
-        if (control_.halted && knob("HALTS", 0)) fmt::print(stderr, "HALT {} {}\n", control_.step, control_.requests);
         if ((control_.requests & halt_shrunk) != 0) {
             rebuild();
         } else if (pipeline_->resume(control_)) {
@@ -195,7 +193,7 @@ private:
         for (const StepKind& kind : kinds) {
             pipeline_->append_step(launches, kind);
         }
-        if (known != graphs_.end() && knob("GRAPHS", 1)) {
+        if (known != graphs_.end()) {
             known->second = device_.record(launches);
             known->second->replay();
             return;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "backend/gpu/molecular/knob.h"
 #include "backend/gpu/traced/functions.h"
 
 namespace brisk::gpu::molecular {
@@ -137,8 +136,7 @@ const Module& PairForces::module_for(PairOutput output) const {
         add_physics(module, system_, commons_.precision, with_special);
     }
     module.define("OUTPUT", output);
-    module.define("PAIR_GROUPS_AT_ONCE",
-                  output != output_forces || commons_.precision == Precision::full ? 8 : knob("ROOM", 20));
+    module.define("PAIR_GROUPS_AT_ONCE", output != output_forces || commons_.precision == Precision::full ? 8 : 20);
     module.include("molecular/pairs.cl");
     module.include(plan_.is(PairScheme::Kind::supercluster) ? "molecular/super_loop.cl"
                    : plan_.is(PairScheme::Kind::cell)       ? "molecular/cell_loop.cl"

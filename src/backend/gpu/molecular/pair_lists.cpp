@@ -8,7 +8,7 @@ namespace {
 
 using SchemeKind = PairScheme::Kind;
 
-constexpr std::size_t word = sizeof(unsigned);
+constexpr std::size_t word_bytes = sizeof(unsigned);
 /// The longest list over the mean one.
 constexpr double expected_spread = 1.35;
 /// The atoms of the clusters or quads that are listed, over those in reach.
@@ -25,19 +25,19 @@ bool is_special(const ForceField& force_field, int bonds_apart) {
 PairLists::PairLists(Commons& commons, const System& system, const ListPlan& plan)
     : commons_(commons), plan_(plan), module_(commons) {
     const std::size_t clusters = commons.layout.cluster_room;
-    cluster_sizes_.reserve_zeros(2 * word * clusters);
-    labels_.reserve_zeros(word * commons.slot_count());
-    outer_lengths_.reserve_zeros(2 * word * outer_count());
-    inner_lengths_.reserve_zeros(word * inner_count() * (plan.is(SchemeKind::atom) ? team_size : 2));
+    cluster_sizes_.reserve_zeros(2 * word_bytes * clusters);
+    labels_.reserve_zeros(word_bytes * commons.slot_count());
+    outer_lengths_.reserve_zeros(2 * word_bytes * outer_count());
+    inner_lengths_.reserve_zeros(word_bytes * inner_count() * (plan.is(SchemeKind::atom) ? team_size : 2));
     centres_.reserve(commons.quad_size() * clusters);
     half_sides_.reserve(4 * sizeof(float) * clusters);
     if (plan.has_superclusters()) {
         super_centres_.reserve(commons.quad_size() * clusters / clusters_per_super);
         super_half_sides_.reserve(4 * sizeof(float) * clusters / clusters_per_super);
     }
-    folds_.reserve_zeros(commons.folding.is_active() ? 4 * word * commons.slot_count() : 0);
-    module_.own("uint2", "bins").reserve(2 * word * system.atom_count());
-    module_.own("uint", "brick_counts").reserve_zeros(word * count_spacing * commons.brick_count());
+    folds_.reserve_zeros(commons.folding.is_active() ? 4 * word_bytes * commons.slot_count() : 0);
+    module_.own("uint2", "bins").reserve(2 * word_bytes * system.atom_count());
+    module_.own("uint", "brick_counts").reserve_zeros(word_bytes * count_spacing * commons.brick_count());
     upload_special_pairs(system);
     reserve_expected();
 
@@ -112,9 +112,9 @@ std::size_t PairLists::loop_threads() const {
 }
 
 double PairLists::bytes_per_entry() const {
-    return word * (plan_.is(SchemeKind::supercluster) ? 2
-                   : plan_.is(SchemeKind::cluster)    ? 3.0 / int{cluster_size}
-                                                      : 1);
+    return word_bytes * (plan_.is(SchemeKind::supercluster) ? 2
+                         : plan_.is(SchemeKind::cluster)    ? 3.0 / int{cluster_size}
+                                                            : 1);
 }
 
 void PairLists::reserve_expected() {

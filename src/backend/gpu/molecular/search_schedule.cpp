@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "backend/gpu/molecular/knob.h"
-
 namespace brisk::gpu::molecular {
 namespace {
 
@@ -33,8 +31,7 @@ SearchSchedule::SearchSchedule(const ListPlan& lists, const State& state, const 
     if (is_exact_) {
         tuner_ = SkinTuner(lists.cutoff, lists.costs(), state, plan);
         most_steps_per_look_ = static_cast<std::int64_t>(
-            std::min(knob("LOOK", atom_steps_per_look) / static_cast<double>(state.positions.size() + 1),
-                     most_exact_steps_per_look));
+            std::min(atom_steps_per_look / static_cast<double>(state.positions.size() + 1), most_exact_steps_per_look));
         follow(skin_ / tuner_.expected_life(), 1);
     }
 }

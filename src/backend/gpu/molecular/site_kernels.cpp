@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned weighted_form = ~0U;
 
 template <class Form>
-void trace_form(Trace& trace) {
+void trace_site_form(Trace& trace) {
     SiteArms<Traced, Form::atom_count> arms;
     for (std::size_t k = 0; k < arms.size(); ++k) {
         arms[k] = traced_real3(fmt::format("arms[{}]", k));
@@ -70,8 +70,9 @@ SiteKernels::SiteKernels(Commons& commons, const System& system) : module_(commo
     tiles.add_to(module_);
     std::string cases;
     for (const auto& entry : tiles.forms()) {
-        visit_form<SiteForm>(
-            entry.first, [&]<class Form>(Form) { cases += switch_case(entry.first, module_.trace(trace_form<Form>)); });
+        visit_form<SiteForm>(entry.first, [&]<class Form>(Form) {
+            cases += switch_case(entry.first, module_.trace(trace_site_form<Form>));
+        });
     }
     module_.add_function(
         "evaluate_site",

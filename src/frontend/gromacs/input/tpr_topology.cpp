@@ -85,9 +85,9 @@ struct ParameterSet {
     std::array<double, 6> values{};
 };
 
-class TopologyReader {
+class TprTopologyReader {
 public:
-    explicit TopologyReader(TprStream& stream) : stream_(stream) {}
+    explicit TprTopologyReader(TprStream& stream) : stream_(stream) {}
 
     void read(Topology& topology, Groups& groups) {
         symbols_.resize(stream_.count(8));
@@ -355,7 +355,7 @@ private:
 }  // namespace
 
 void read_tpr_topology(TprStream& stream, Topology& topology, Groups& groups) {
-    TopologyReader(stream).read(topology, groups);
+    TprTopologyReader(stream).read(topology, groups);
 }
 
 }  // namespace brisk::gromacs

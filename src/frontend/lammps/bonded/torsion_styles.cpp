@@ -3,7 +3,6 @@
 namespace brisk::lammps {
 namespace {
 
-using Values = BondedValues;
 using enum BondedParameter::Kind;
 
 /// Gathers terms in one dihedral angle, and gives them to a recipe as the cheapest forms that hold them.
@@ -22,7 +21,7 @@ public:
     }
 
     /// Adds the sum of a_n cos^n phi.
-    Torsion& powers(Values a) {
+    Torsion& powers(BondedValues a) {
         for (int n = 0; n < std::ssize(a); ++n) {
             double share = std::ldexp(a[n], -n);
             for (int k = 0; k <= n; ++k) {
@@ -49,18 +48,18 @@ private:
 
 constexpr double half_turn = std::numbers::pi;
 
-bool are_zero(Values values) { return std::ranges::count(values, 0.0) == std::ssize(values); }
+bool are_zero(BondedValues values) { return std::ranges::count(values, 0.0) == std::ssize(values); }
 
-void signed_cosine(Values v, Recipe& r) { Torsion(r).periodic(v[0], v[2], v[1] < 0 ? half_turn : 0).finish(); }
+void signed_cosine(BondedValues v, Recipe& r) { Torsion(r).periodic(v[0], v[2], v[1] < 0 ? half_turn : 0).finish(); }
 
 template <Recipe::EndPair Kind>
-void charmm(Values v, Recipe& r) {
+void charmm(BondedValues v, Recipe& r) {
     Torsion(r).periodic(v[0], v[1], v[2] * degree).finish();
     r.end_pair = v[3] > 0 ? Kind : Recipe::EndPair::none;
     r.end_pair_weight = v[3];
 }
 
-void opls(Values v, Recipe& r) {
+void opls(BondedValues v, Recipe& r) {
     Torsion torsion(r);
     for (int n = 1; n <= 4; ++n) {
         torsion.periodic(v[n - 1] / 2, n, n % 2 == 0 ? half_turn : 0);
@@ -68,7 +67,7 @@ void opls(Values v, Recipe& r) {
     torsion.finish();
 }
 
-void fourier(Values v, Recipe& r) {
+void fourier(BondedValues v, Recipe& r) {
     Torsion torsion(r);
     for (std::size_t k = 1; k < v.size(); k += 3) {
         torsion.periodic(v[k], v[k + 1], v[k + 2] * degree);
@@ -76,24 +75,26 @@ void fourier(Values v, Recipe& r) {
     torsion.finish();
 }
 
-void helix(Values v, Recipe& r) {
+void helix(BondedValues v, Recipe& r) {
     Torsion(r).periodic(v[0], 1, half_turn).periodic(v[1], 3, 0).periodic(v[2], 1, -half_turn / 4).finish();
 }
 
-void class2_dihedral(Values v, Recipe& r) {
+void class2_dihedral(BondedValues v, Recipe& r) {
     Torsion torsion(r);
     for (int n = 1; n <= 3; ++n) {
         torsion.periodic(v[2 * n - 2], n, v[2 * n - 1] * degree + half_turn);
     }
     torsion.finish();
 
-    const Values middle = v.subspan(6), ends = v.subspan(10), angles = v.subspan(18);
-    const Values both_angles = v.subspan(26), outer = v.subspan(29);
+    const BondedValues middle = v.subspan(6), ends = v.subspan(10), angles = v.subspan(18);
+    const BondedValues both_angles = v.subspan(26), outer = v.subspan(29);
     if (are_zero(middle.first(3)) && are_zero(ends.first(6)) && are_zero(angles.first(6)) && both_angles[0] == 0 &&
         outer[0] == 0) {
         return;
     }
-    const auto series = [](double rest, Values a) { return TorsionCross::Series<double>{rest, {a[0], a[1], a[2]}}; };
+    const auto series = [](double rest, BondedValues a) {
+        return TorsionCross::Series<double>{rest, {a[0], a[1], a[2]}};
+    };
     r.add_on<TorsionCross>({0, 1, 2, 3},
                            {{series(ends[6], ends), series(middle[3], middle), series(ends[7], ends.subspan(3))},
                             {series(angles[6] * degree, angles), series(angles[7] * degree, angles.subspan(3))},
@@ -101,7 +102,7 @@ void class2_dihedral(Values v, Recipe& r) {
                             {outer[0], outer[1], outer[2]}});
 }
 
-void class2_improper(Values v, Recipe& r) {
+void class2_improper(BondedValues v, Recipe& r) {
     if (v[0] != 0) {
         r.add<WilsonImproper>(v[1] * degree, 2 * v[0]);
     }
@@ -110,14 +111,14 @@ void class2_improper(Values v, Recipe& r) {
     }
 }
 
-void umbrella(Values v, Recipe& r) {
+void umbrella(BondedValues v, Recipe& r) {
     const double rest = std::cos(v[1] * degree);
     const double k = v[1] == 0 ? 0 : v[0] / 2 / square(std::sin(v[1] * degree));
     r.add_on<Inversion>({1, 0, 2, 3}, v[1] == 0 ? Inversion::prepare(v[0], -v[0], 0)
                                                 : Inversion::prepare(k * square(rest), -2 * k * rest, k));
 }
 
-void fourier_improper(Values v, Recipe& r) {
+void fourier_improper(BondedValues v, Recipe& r) {
     const auto series = Inversion::prepare(v[0] * (v[1] - v[3]), v[0] * v[2], 2 * v[0] * v[3]);
     r.add_on<Inversion>({1, 0, 2, 3}, series);
     if (v.size() == 4 || v[4] != 0) {
@@ -143,20 +144,24 @@ std::vector<BondedStyle> dihedral_styles() {
           {"bb13", "BondBond13", {"N", "r1", "r3"}}}},
         {"cosine/squared/restricted",
          {"K", "phi0"},
-         [](Values v, Recipe& r) { r.add<RestrictedDihedral>(v[1] * degree, 2 * v[0]); }},
+         [](BondedValues v, Recipe& r) { r.add<RestrictedDihedral>(v[1] * degree, 2 * v[0]); }},
         {.name = "fourier",
          .parameters = {{"m", whole}, "K", {"n", whole}, "d"},
          .prepare = fourier,
          .is_series = true},
         {"harmonic", {"K", {"d", sign}, {"n", whole}}, signed_cosine},
         {"helix", {"A", "B", "C"}, helix},
-        {"multi/harmonic", {"A1", "A2", "A3", "A4", "A5"}, [](Values v, Recipe& r) { Torsion(r).powers(v).finish(); }},
+        {"multi/harmonic",
+         {"A1", "A2", "A3", "A4", "A5"},
+         [](BondedValues v, Recipe& r) { Torsion(r).powers(v).finish(); }},
         {.name = "nharmonic",
          .parameters = {{"n", whole}, "A"},
-         .prepare = [](Values v, Recipe& r) { Torsion(r).powers(v.subspan(1)).finish(); },
+         .prepare = [](BondedValues v, Recipe& r) { Torsion(r).powers(v.subspan(1)).finish(); },
          .is_series = true},
         {"opls", {"K1", "K2", "K3", "K4"}, opls},
-        {"quadratic", {"K", "phi0"}, [](Values v, Recipe& r) { r.add<HarmonicDihedral>(v[1] * degree, 2 * v[0]); }},
+        {"quadratic",
+         {"K", "phi0"},
+         [](BondedValues v, Recipe& r) { r.add<HarmonicDihedral>(v[1] * degree, 2 * v[0]); }},
     };
 }
 
@@ -168,7 +173,9 @@ std::vector<BondedStyle> improper_styles() {
          {{"aa", "AngleAngle", {"M1", "M2", "M3", "theta1", "theta2", "theta3"}}}},
         {"cvff", {"K", {"d", sign}, {"n", whole}}, signed_cosine},
         {"fourier", {"K", "C0", "C1", "C2", {"all", optional}}, fourier_improper},
-        {"harmonic", {"K", "chi0"}, [](Values v, Recipe& r) { r.add<UnsignedDihedral>(v[1] * degree, 2 * v[0]); }},
+        {"harmonic",
+         {"K", "chi0"},
+         [](BondedValues v, Recipe& r) { r.add<UnsignedDihedral>(v[1] * degree, 2 * v[0]); }},
         {"umbrella", {"K", "omega0"}, umbrella},
     };
 }

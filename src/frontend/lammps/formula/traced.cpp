@@ -125,7 +125,7 @@ Expression component(Program& program) {
     return (program.atoms().*Read)()[Axis];
 }
 
-constexpr TracedName atom_properties[] = {
+constexpr TracedName traced_atom_properties[] = {
     {"id", [](Program& program) { return program.atoms().id(); }},
     {"type", [](Program& program) { return program.atoms().type() + 1.0; }},
     {"mass", [](Program& program) { return program.atoms().mass() * (1 / program.world().units.mass_to_model); }},
@@ -173,7 +173,7 @@ void trace_keyword(Quantity& quantity, std::string_view name) {
 
 void trace_atom_property(Quantity& quantity, std::string_view name) {
     quantity.is_steady = quantity.needs == need::nothing;
-    trace_from(atom_properties, quantity, name);
+    trace_from(traced_atom_properties, quantity, name);
 }
 
 }  // namespace brisk::lammps

@@ -82,12 +82,12 @@ void take_line(Job& job, Words& words) {
     job.thermo.layout = layout == "one" ? Layout::one : layout == "multi" ? Layout::multi : Layout::yaml;
 }
 
-struct Modifier {
+struct ThermoModifier {
     std::string_view name;
     void (*take)(Job&, Words&);
 };
 
-constexpr Modifier modifiers[] = {
+constexpr ThermoModifier thermo_modifiers[] = {
     {"colname", [](Job& job, Words& words) { job.thermo.style.take_heading(words, job.thermo.columns); }},
     {"flush", [](Job& job, Words& words) { job.thermo.flushes = words.yes_no("flush"); }},
     {"format", [](Job& job, Words& words) { job.thermo.style.take_format(words, job.thermo.columns.size()); }},
@@ -106,7 +106,7 @@ constexpr Modifier modifiers[] = {
 void thermo_modify(Job& job, Words& words) {
     job.thermo.is_modified = true;
     do {
-        words.entry("keyword", modifiers).take(job, words);
+        words.entry("keyword", thermo_modifiers).take(job, words);
     } while (!words.done());
 }
 
