@@ -142,7 +142,7 @@ ProgramPlan::ProgramPlan(const StepProgram& program, const System& system, const
                 continue;
             }
             const Tape& tape = pass->whole;
-            check_pass(tape, program, &planned == &before_forces);
+            check_pass(tape, program, &planned != &after_forces);
             changes_box = changes_box || tape.writes(Kind::origin) || tape.writes(Kind::edge);
             reads_potential_energy = reads_potential_energy || tape.reads(Kind::potential_energy);
             if (tape.reads(Kind::virial) || tape.reads(Kind::potential_energy)) {

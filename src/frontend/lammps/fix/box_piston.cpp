@@ -276,7 +276,7 @@ void BoxPiston::list_energies(const Snapshot& now, std::vector<double>& values) 
 }
 
 double BoxPiston::unlisted_energy(const Snapshot& now) const {
-    return chain_.integrals.empty() ? 0 : (moving_count() - 1) * thermal_energy_.in(now) * chain_.integrals[0].in(now);
+    return chain_.integrals.empty() ? 0 : (moving_count() - 1) * thermal_energy_.in(now)*chain_.integrals[0].in(now);
 }
 
 }  // namespace brisk::lammps

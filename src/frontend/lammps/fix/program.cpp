@@ -132,7 +132,7 @@ BodyView Program::bodies(const Bodies& bodies) {
     const std::size_t set = std::ranges::find(body_sets_, &bodies, &BodySet::bodies) - body_sets_.begin();
     if (set == body_sets_.size()) {
         body_of_atom_.resize(system_.atom_count(), -1);
-        for (std::size_t atom = 0; atom < body_of_atom_.size(); ++atom) {
+        for (std::size_t atom = 0; atom < bodies.body_of_atom.size(); ++atom) {
             if (const std::int32_t body = bodies.body_of_atom[atom]; body >= 0) {
                 if (std::exchange(body_of_atom_[atom], body + static_cast<std::int32_t>(body_count_)) >= 0) {
                     throw Error(

@@ -9,8 +9,8 @@
 namespace brisk::lammps {
 
 // Integrators and couplings.
-FixStyle fix_nve, fix_langevin, fix_nve_limit, fix_nose_hoover, fix_press_berendsen, fix_temp_berendsen, fix_temp_csvr,
-    fix_temp_rescale;
+FixStyle fix_deform, fix_heat, fix_langevin, fix_momentum, fix_move, fix_nose_hoover, fix_nve, fix_nve_limit,
+    fix_press_berendsen, fix_recenter, fix_shake, fix_temp_berendsen, fix_temp_csvr, fix_temp_rescale;
 
 // Forces.
 FixStyle fix_enforce2d, fix_viscous;
@@ -28,7 +28,11 @@ struct StyleEntry {
 
 constexpr StyleEntry fix_styles[] = {
     // Integrators and couplings.
+    {"deform", fix_deform},
+    {"heat", fix_heat},
     {"langevin", fix_langevin},
+    {"momentum", fix_momentum},
+    {"move", fix_move},
     {"nph", fix_nose_hoover},
     {"npt", fix_nose_hoover},
     {"nve", fix_nve},
@@ -36,6 +40,9 @@ constexpr StyleEntry fix_styles[] = {
     {"nvt", fix_nose_hoover},
     {"nvt/sllod", fix_nose_hoover},
     {"press/berendsen", fix_press_berendsen},
+    {"rattle", fix_shake},
+    {"recenter", fix_recenter},
+    {"shake", fix_shake},
     {"temp/berendsen", fix_temp_berendsen},
     {"temp/csvr", fix_temp_csvr},
     {"temp/rescale", fix_temp_rescale},

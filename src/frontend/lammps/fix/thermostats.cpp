@@ -49,7 +49,7 @@ public:
         while (!words.done()) {
             const std::string_view keyword = words.choice("keyword", {"scale", "tally", "zero", "angmom", "omega"});
             if (keyword == "scale") {
-                const int type = take_type(words, job.world.type_count());
+                const int type = take_type(words, job.world);
                 frictions_[type] = friction / words.positive("the ratio");
             } else if (keyword == "zero") {
                 zeroes_sum_ = words.yes_no(keyword);
