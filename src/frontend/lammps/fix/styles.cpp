@@ -13,7 +13,9 @@ FixStyle fix_deform, fix_heat, fix_langevin, fix_momentum, fix_move, fix_nose_ho
     fix_press_berendsen, fix_recenter, fix_shake, fix_temp_berendsen, fix_temp_csvr, fix_temp_rescale;
 
 // Forces.
-FixStyle fix_enforce2d, fix_viscous;
+FixStyle fix_aveforce, fix_drag, fix_enforce2d, fix_field_force, fix_gravity, fix_indent, fix_projected_force,
+    fix_setforce, fix_spring, fix_spring_self, fix_store_force, fix_viscous, fix_wall, fix_wall_reflect,
+    fix_wall_region;
 
 FixStyle fix_cmap;
 
@@ -48,9 +50,28 @@ constexpr StyleEntry fix_styles[] = {
     {"temp/rescale", fix_temp_rescale},
 
     // Forces.
+    {"addforce", fix_field_force},
+    {"aveforce", fix_aveforce},
     {"cmap", fix_cmap},
+    {"drag", fix_drag},
+    {"efield", fix_field_force},
     {"enforce2d", fix_enforce2d},
+    {"gravity", fix_gravity},
+    {"indent", fix_indent},
+    {"lineforce", fix_projected_force},
+    {"planeforce", fix_projected_force},
+    {"setforce", fix_setforce},
+    {"spring", fix_spring},
+    {"spring/self", fix_spring_self},
+    {"store/force", fix_store_force},
     {"viscous", fix_viscous},
+    {"wall/harmonic", fix_wall},
+    {"wall/lj1043", fix_wall},
+    {"wall/lj126", fix_wall},
+    {"wall/lj93", fix_wall},
+    {"wall/morse", fix_wall},
+    {"wall/reflect", fix_wall_reflect},
+    {"wall/region", fix_wall_region},
 
     // Analysis and control.
 };

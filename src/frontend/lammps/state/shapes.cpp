@@ -31,14 +31,6 @@ Vector from_segment(const Vector& start, const Vector& edge, const Vector& p) {
     return p - start - clamped(dot(p - start, edge) * select(length > 0.0, 1.0 / length, 0.0), 0.0, 1.0) * edge;
 }
 
-Vector shortest(const Offsets& offsets) {
-    Vector best = offsets[0];
-    for (std::size_t index = 1; index < offsets.size(); ++index) {
-        best = choose(squared_length(offsets[index]) < squared_length(best), offsets[index], best);
-    }
-    return best;
-}
-
 template <class Part, class Point>
 auto is_in_joined(const std::vector<Part>& parts, bool unites, const Point& p, const Part* left_out = nullptr) {
     auto holds = static_cast<decltype(parts[0].contains(p))>(!unites);
@@ -51,6 +43,14 @@ auto is_in_joined(const std::vector<Part>& parts, bool unites, const Point& p, c
 }
 
 }  // namespace
+
+Vector shortest(const Offsets& offsets) {
+    Vector best = offsets[0];
+    for (std::size_t index = 1; index < offsets.size(); ++index) {
+        best = choose(squared_length(offsets[index]) < squared_length(best), offsets[index], best);
+    }
+    return best;
+}
 
 Bounds bounds_of(const Block<double>& block) { return {block.lo, block.hi}; }
 Bounds bounds_of(const Plane<double>& /*plane*/) { return {}; }

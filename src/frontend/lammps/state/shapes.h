@@ -93,6 +93,7 @@ Bounds bounds_of(const Prism<double>& prism);
 
 /// Each leads from the surface to the point, which must be on the stated side: see TracedRegion::contacts.
 using Offsets = std::vector<Vec3<Expression>>;
+Vec3<Expression> shortest(const Offsets& offsets);
 Offsets offsets_from(const Block<Expression>& block, const Vec3<Expression>& p, bool inside);
 Offsets offsets_from(const Sphere<Expression>& sphere, const Vec3<Expression>& p, bool inside);
 Offsets offsets_from(const Ellipsoid<Expression>& ellipsoid, const Vec3<Expression>& p, bool inside);
