@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(brisk main.cpp check.cpp info.cpp)
-target_link_libraries(brisk PRIVATE brisk_gromacs brisk_lammps CLI11::CLI11)
+target_link_libraries(brisk PRIVATE brisk_bench brisk_gromacs brisk_lammps CLI11::CLI11)
 target_compile_definitions(brisk PRIVATE BRISK_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

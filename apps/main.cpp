@@ -7,8 +7,12 @@
 #include <map>
 
 #include "base/error.h"
+#include "bench_help.h"
 #include "check.h"
 #include "engine/option_names.h"
+#include "frontend/bench/bench.h"
+#include "frontend/bench/lavamd.h"
+#include "frontend/bench/mdbench/mdbench.h"
 #include "frontend/gromacs/command_line.h"
 #include "frontend/gromacs/mdrun.h"
 #include "frontend/lammps/command_line.h"
@@ -26,6 +30,7 @@ constexpr const char* examples = R"(Examples:
   brisk mdrun -deffnm md     Run a GROMACS input likewise
   brisk lmp --help           Show the options of a run
   brisk check md.tpr         List what is wrong or unsupported in an input
+  brisk bench in.melt        Time each pair scheme on each back end
   brisk info                 List back ends and devices)";
 
 constexpr const char* lmp_flags_and_examples = R"(Flags of lmp:
@@ -146,6 +151,82 @@ CLI::App* add_mdrun(CLI::App& app, gromacs::MdrunOptions& options) {
     return mdrun;
 }
 
+/// brisk bench, with its two models.
+class BenchCommand {
+public:
+    explicit BenchCommand(CLI::App& app)
+        : comparison_(app.add_subcommand("bench", "Time each pair scheme on each back end")->footer(bench_help)),
+          mdbench_(comparison_->add_subcommand("mdbench", "Run MD-Bench's models")->footer(mdbench_help)),
+          lavamd_(comparison_->add_subcommand("lavamd", "Run the lavaMD model")->footer(lavamd_help)) {
+        add_comparison_options();
+        add_run_options(*mdbench_, mdbench_settings_.engine);
+        add_backend_option(*lavamd_, lava_options_.engine);
+        add_device_options(*lavamd_, lava_options_.engine);
+        lavamd_->add_option("--seed", lava_options_.seed, "Of the particles' values; 1 by default");
+        lavamd_->add_option("--repeat", lava_options_.repeats, "How often to time the kernel; 3 by default")
+            ->check(CLI::Range(1, 1000));
+        lavamd_->add_option("--output", lava_options_.result_file, "A file for the results");
+    }
+
+    /// Takes the flags that have one dash.
+    std::vector<std::string> take_flags(const std::vector<std::string>& arguments) {
+        const std::string model = arguments.size() > 1 ? arguments[1] : "";
+        if (model == "mdbench") {
+            return bench::take_mdbench_flags(arguments, mdbench_settings_);
+        }
+        if (model == "lavamd") {
+            return bench::take_lavamd_flags(arguments, lava_options_);
+        }
+        mdbench_->disabled();
+        lavamd_->disabled();
+        return bench::take_input_flags(arguments, options_);
+    }
+
+    bool parsed() const { return comparison_->parsed(); }
+
+    int run() const {
+        if (mdbench_->parsed()) {
+            bench::run_mdbench(mdbench_settings_);
+        } else if (lavamd_->parsed()) {
+            bench::run_lavamd(lava_options_);
+        } else {
+            return bench::run_bench(options_);
+        }
+        return 0;
+    }
+
+private:
+    void add_comparison_options() {
+        CLI::App& command = *comparison_;
+        bench::Selection& chosen = options_.selection;
+        command.add_option("INPUT", options_.input, "A LAMMPS script or a .tpr file");
+        add_choice(command, "--backend", chosen.backends, backend_names, "By default cuda, opencl and cpu");
+        add_choice(command, "--kernel", chosen.kinds, scheme_names, "By default all that a back end has");
+        add_choice(command, "--lists", chosen.lists, list_names, "By default both for atom and cluster");
+        command.add_option("--threads-per-list", chosen.threads_per_list, "GPU threads that share one list")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(CLI::Range(1, 1024));
+        add_device_options(command, chosen.engine);
+        add_choice(command, "--precision", chosen.engine.precision, precision_names, "By default mixed");
+        add_ewald_option(command, options_.script.splitting);
+        CLI::Option* const steps =
+            command.add_option("--steps", chosen.steps, "Steps to time for each row")->check(CLI::Range(1, 1 << 30));
+        command.add_option("--seconds", chosen.seconds, "Or about how long to time each row; 0.25 by default")
+            ->check(CLI::Range(1e-3, 1e6))
+            ->excludes(steps);
+        CLI::Option* const json = command.add_flag("--json", options_.as_json, "Print JSON instead of a table");
+        command.add_flag("--csv", options_.as_csv, "Print comma-separated values")->excludes(json);
+    }
+
+    CLI::App* comparison_;
+    CLI::App* mdbench_;
+    CLI::App* lavamd_;
+    bench::BenchOptions options_;
+    bench::MdBenchSettings mdbench_settings_;
+    bench::LavaOptions lava_options_;
+};
+
 std::string banner(const std::vector<std::string>& arguments) {
     std::string text = std::string(version) + "\n\nCommand line:\n  brisk";
     for (const std::string& argument : arguments) {
@@ -176,6 +257,7 @@ int run(std::vector<std::string> arguments) {
         app.add_subcommand("check", "List what is wrong or unsupported in inputs")->footer(check_examples);
     CLI::Option* const inputs =
         check->add_option("INPUT", paths, "LAMMPS scripts, GROMACS files or folders")->required();
+    BenchCommand benchmark(app);
     CLI::App* const info = app.add_subcommand("info", "List the back ends, devices and instruction sets found");
 
     try {
@@ -188,6 +270,8 @@ int run(std::vector<std::string> arguments) {
         } else if (command == "mdrun" || (command == "check" && has_mdrun_flags(arguments))) {
             arguments = gromacs::take_mdrun_flags(arguments, job);
             inputs->required(false);
+        } else if (command == "bench") {
+            arguments = benchmark.take_flags(arguments);
         }
         std::ranges::reverse(arguments);
         app.parse(arguments);
@@ -206,6 +290,9 @@ int run(std::vector<std::string> arguments) {
     }
     if (check->parsed()) {
         return paths.empty() ? check_inputs(job.inputs) : check_inputs(paths);
+    }
+    if (benchmark.parsed()) {
+        return benchmark.run();
     }
     if (info->parsed()) {
         std::cout << version << '\n' << describe_hardware() << std::flush;

@@ -13,3 +13,6 @@ brisk_layer(io USES brisk_base PRIVATE ZLIB::ZLIB Threads::Threads)
 brisk_layer(engine USES brisk_plan PRIVATE brisk_reference brisk_cpu brisk_gpu OpenMP::OpenMP_CXX Threads::Threads)
 brisk_layer(frontend/lammps USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_CXX)
 brisk_layer(frontend/gromacs USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_CXX)
+
+find_package(nlohmann_json REQUIRED)
+brisk_layer(frontend/bench USES brisk_gromacs brisk_lammps PRIVATE nlohmann_json::nlohmann_json)

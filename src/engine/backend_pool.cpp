@@ -51,21 +51,6 @@ bool fits_float(const System& system) {
     return cutoff == 0 || (cutoff > shortest_mixed_cutoff && cutoff < longest_mixed_cutoff);
 }
 
-bool has_gpu(GpuApi api) {
-    try {
-        return gpu_devices(api).front().is_gpu;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
-BackendKind best_hardware() {
-    if (has_gpu(GpuApi::cuda)) {
-        return BackendKind::cuda;
-    }
-    return has_gpu(GpuApi::opencl) ? BackendKind::opencl : BackendKind::cpu;
-}
-
 /// A fraction of a second's work.
 double atom_steps_per_batch(BackendKind kind) {
     return kind == BackendKind::reference ? 2e4 : kind == BackendKind::cpu ? 4e6 : 2e9;
@@ -193,20 +178,13 @@ std::unique_ptr<Backend> BackendPool::open(BackendKind kind) const {
     if (kind == BackendKind::cpu && options_.backend == BackendKind::automatic) {
         return make_cpu_backend(cpu_threads());
     }
-    const Hardware hardware = find_hardware(kind);
-    if (hardware.devices.empty()) {
-        throw Error(hardware.why_none);
-    }
-    if (options_.device < 0 || options_.device >= std::ssize(hardware.devices)) {
-        throw Error(fmt::format("there is no device {}; this back end has devices 0 to {}", options_.device,
-                                hardware.devices.size() - 1));
-    }
+    require_device(kind, options_.device);
     if (kind == BackendKind::cpu) {
         return make_cpu_backend(cpu_threads(), options_.device);
     }
     return make_gpu_backend(kind == BackendKind::cuda ? GpuApi::cuda : GpuApi::opencl, options_.device);
 }
 
-int BackendPool::cpu_threads() const { return options_.threads > 0 ? options_.threads : default_thread_count(); }
+int BackendPool::cpu_threads() const { return cpu_thread_count(options_); }
 
 }  // namespace brisk

@@ -16,4 +16,12 @@ struct Hardware {
 
 Hardware find_hardware(BackendKind backend);
 
+/// CUDA, else OpenCL if it has a GPU, else the CPU.
+BackendKind best_hardware();
+
+int cpu_thread_count(const EngineOptions& options);
+
+/// Throws Error with the reason unless the back end has this device.
+void require_device(BackendKind backend, int device);
+
 }  // namespace brisk

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -20,9 +21,15 @@ namespace {
 constexpr int write_flags = O_WRONLY | O_CREAT | O_CLOEXEC;
 constexpr mode_t default_permissions = 0666;
 
+std::atomic<int> discarders = 0;
+
 }  // namespace
 
-OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
+DiscardedOutput::DiscardedOutput() { ++discarders; }
+
+DiscardedOutput::~DiscardedOutput() { --discarders; }
+
+OutputFile::OutputFile(std::string path, Mode mode) : path_(discarders > 0 ? "/dev/null" : std::move(path)) {
     struct stat old {};
     const bool exists = stat(path_.c_str(), &old) == 0;
     // A device or pipe cannot be renamed over, and /dev/stdout may lead to a file that is being written.

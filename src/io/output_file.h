@@ -35,4 +35,13 @@ private:
     gzFile_s* file_ = nullptr;
 };
 
+/// While one lives, each OutputFile that is opened drops what it is given and touches no file.
+class DiscardedOutput {
+public:
+    DiscardedOutput();
+    DiscardedOutput(const DiscardedOutput&) = delete;
+    DiscardedOutput& operator=(const DiscardedOutput&) = delete;
+    ~DiscardedOutput();
+};
+
 }  // namespace brisk

@@ -36,23 +36,6 @@ void round_to_single(Configuration& start) {
     std::ranges::for_each(start.velocities, round);
 }
 
-RunInput runnable_input(const MdrunOptions& options, Problems& problems) {
-    std::optional<RunInput> input = load_input(options.inputs, problems);
-    show(describe(problems));
-    if (const std::string obstacles = count_obstacles(problems); !input || !obstacles.empty()) {
-        throw Error(fmt::format("the input has {}, so nothing was run", obstacles));
-    }
-    if (const auto warnings = static_cast<std::int64_t>(problems.count(Severity::warning));
-        warnings > options.most_warnings) {
-        throw Error(fmt::format("too many warnings ({0}); if they are harmless, run with -maxwarn {0}", warnings));
-    }
-    input->parameters.nsteps = options.steps.value_or(input->parameters.nsteps);
-    if (options.engine.precision != Precision::full) {
-        round_to_single(input->start);
-    }
-    return std::move(*input);
-}
-
 /// Finds out before the first step, and before any file is touched, what would fail after the last.
 void check_files(const MdrunOptions& options, const Parameters& parameters) {
     const OutputFiles& names = options.outputs;
@@ -82,6 +65,23 @@ void check_files(const MdrunOptions& options, const Parameters& parameters) {
 }
 
 }  // namespace
+
+RunInput runnable_input(const MdrunOptions& options, Problems& problems) {
+    std::optional<RunInput> input = load_input(options.inputs, problems);
+    show(describe(problems));
+    if (const std::string obstacles = count_obstacles(problems); !input || !obstacles.empty()) {
+        throw Error(fmt::format("the input has {}, so nothing was run", obstacles));
+    }
+    if (const auto warnings = static_cast<std::int64_t>(problems.count(Severity::warning));
+        warnings > options.most_warnings) {
+        throw Error(fmt::format("too many warnings ({0}); if they are harmless, run with -maxwarn {0}", warnings));
+    }
+    input->parameters.nsteps = options.steps.value_or(input->parameters.nsteps);
+    if (options.engine.precision != Precision::full) {
+        round_to_single(input->start);
+    }
+    return std::move(*input);
+}
 
 int run_mdrun(MdrunOptions options) {
     const Stopwatch clock;

@@ -38,6 +38,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     Thermo thermo;
     Dumps dumps;
     Runner runner(options.engine, options.splitting);
+    runner.run_taker = options.run_taker;
     Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
 
     if (options.engine.threads > 0) {

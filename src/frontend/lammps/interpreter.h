@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/options.h"
+#include "frontend/lammps/run/run_taker.h"
 #include "plan/long_range/splitting_wish.h"
 
 namespace brisk::lammps {
@@ -21,6 +22,7 @@ struct ScriptOptions {
     std::string banner;  ///< The first line of the output.
     EngineOptions engine;
     SplittingWish splitting = SplittingWish::automatic;
+    RunTaker run_taker;  ///< May be empty.
 };
 
 /// Runs a script and returns its exit status. Throws Error with the user's message.

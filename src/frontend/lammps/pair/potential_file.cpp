@@ -57,8 +57,10 @@ double find_energy_factor(const std::string& path, const Units& units) {
 
 }  // namespace
 
-PotentialFile::PotentialFile(Words& command, const Units& units)
-    : path_(locate(command)), energy_factor_(find_energy_factor(path_, units)), reader_(path_) {}
+PotentialFile::PotentialFile(Words& command, const Units& units) : PotentialFile(locate(command), units) {}
+
+PotentialFile::PotentialFile(std::string path, const Units& units)
+    : path_(std::move(path)), energy_factor_(find_energy_factor(path_, units)), reader_(path_) {}
 
 void PotentialFile::skip_line(std::string_view what) {
     if (!reader_.next_line()) {

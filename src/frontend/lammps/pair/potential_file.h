@@ -14,6 +14,7 @@ class PotentialFile {
 public:
     /// Takes the name from a pair_coeff. Throws InputError if the file is missing or its UNITS: tag does not fit.
     PotentialFile(Words& command, const Units& units);
+    PotentialFile(std::string path, const Units& units);
 
     /// What turns the file's energies into the script's.
     double energy_factor() const { return energy_factor_; }

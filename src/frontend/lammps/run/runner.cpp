@@ -9,6 +9,7 @@
 #include "frontend/lammps/fix/late_box.h"
 #include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/run/translation.h"
+#include "frontend/lammps/script/script.h"
 
 namespace brisk::lammps {
 namespace {
@@ -190,6 +191,12 @@ RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::uni
                           std::int64_t first_output_step, const RunListener& listener) {
     return hand_over(job, false, outputs, first_output_step, [&](Protocol protocol, State& state, auto& observers) {
         protocol.steps = steps;
+        if (run_taker) {
+            run_taker(system(), state, protocol);
+            if (steps > 0) {
+                throw Quit{0};
+            }
+        }
         return simulation_->run(system(), state, protocol, observers, listener);
     });
 }

@@ -7,6 +7,7 @@
 #include "engine/options.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/output.h"
+#include "frontend/lammps/run/run_taker.h"
 #include "plan/long_range/splitting_wish.h"
 
 namespace brisk {
@@ -48,6 +49,7 @@ public:
     const Translation& translation() const { return *translation_; }
 
     RunWindow window;
+    RunTaker run_taker;
 
 private:
     struct Results {
