@@ -60,6 +60,12 @@ void NoiseSeed::before_run(const Job& job) {
     last_step_ = job.runner.window.last_step;
 }
 
+Expression langevin_noise(Program& program, const Expression& drag, const Expression& thermal_energy,
+                          Pass::Scope scope) {
+    // Uniform noise of unit width has a variance of one twelfth.
+    return sqrt(drag * (24 / program.time_step() * thermal_energy)) * (program.uniform_noise(scope) - 0.5);
+}
+
 void set_at_start(Program& program, const Global& global, const Expression& value) {
     program.set(global, select(program.parameter(program.is_resumed() ? 1 : 0), program[global], value));
 }

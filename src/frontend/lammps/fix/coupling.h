@@ -48,6 +48,10 @@ private:
     std::int64_t last_step_ = 0;
 };
 
+/// One component of the random force that balances a drag, which is a force for each velocity.
+Expression langevin_noise(Program& program, const Expression& drag, const Expression& thermal_energy,
+                          Pass::Scope scope = Pass::Scope::atoms);
+
 /// Sets a global at the start of a run, but not after a pause.
 void set_at_start(Program& program, const Global& global, const Expression& value);
 

@@ -10,7 +10,7 @@ namespace brisk::lammps {
 
 // Integrators and couplings.
 FixStyle fix_deform, fix_heat, fix_langevin, fix_momentum, fix_move, fix_nose_hoover, fix_nve, fix_nve_limit,
-    fix_press_berendsen, fix_recenter, fix_shake, fix_temp_berendsen, fix_temp_csvr, fix_temp_rescale;
+    fix_press_berendsen, fix_recenter, fix_rigid, fix_shake, fix_temp_berendsen, fix_temp_csvr, fix_temp_rescale;
 
 // Forces.
 FixStyle fix_aveforce, fix_drag, fix_enforce2d, fix_field_force, fix_gravity, fix_indent, fix_projected_force,
@@ -44,6 +44,16 @@ constexpr StyleEntry fix_styles[] = {
     {"press/berendsen", fix_press_berendsen},
     {"rattle", fix_shake},
     {"recenter", fix_recenter},
+    {"rigid", fix_rigid},
+    {"rigid/nph", fix_rigid},
+    {"rigid/nph/small", fix_rigid},
+    {"rigid/npt", fix_rigid},
+    {"rigid/npt/small", fix_rigid},
+    {"rigid/nve", fix_rigid},
+    {"rigid/nve/small", fix_rigid},
+    {"rigid/nvt", fix_rigid},
+    {"rigid/nvt/small", fix_rigid},
+    {"rigid/small", fix_rigid},
     {"shake", fix_shake},
     {"temp/berendsen", fix_temp_berendsen},
     {"temp/csvr", fix_temp_csvr},

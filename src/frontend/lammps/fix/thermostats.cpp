@@ -92,13 +92,11 @@ public:
             velocity = thermometer.thermal_velocity(atoms);
             counted = thermometer.counted_axes(atoms);
         }
-        // Uniform noise of unit width has a variance of one twelfth.
         const Expression drag = atoms.mass() * atoms.by_type(frictions_);
-        const Expression width =
-            sqrt(drag * (24 / program.time_step() * target_.thermal_energy(program, Shape::per_atom)));
+        const Expression thermal_energy = target_.thermal_energy(program, Shape::per_atom);
         Vector random;
         for (int axis = 0; axis < program.world().domain.dimension; ++axis) {
-            random[axis] = counted[axis] * width * (program.uniform_noise() - 0.5);
+            random[axis] = counted[axis] * langevin_noise(program, drag, thermal_energy);
         }
         if (zeroes_sum_) {
             random -= (1.0 / std::max<double>(1, static_cast<double>(program.world().atoms.count(group)))) *

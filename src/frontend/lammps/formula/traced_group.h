@@ -25,8 +25,7 @@ struct TracedGroup {
     Vector angular_momentum() const { return atoms.sum(atom_mass() * cross(arm(), atoms.velocity())); }
     Symmetric<Expression> inertia() const {
         const Vector r = arm();
-        const Symmetric<Expression> s = atoms.sum(outer(atom_mass() * r, r));
-        return {s.yy + s.zz, s.xx + s.zz, s.xx + s.yy, -s.xy, -s.xz, -s.yz};
+        return inertia_from(atoms.sum(outer(atom_mass() * r, r)));
     }
     Vector angular_velocity() const { return angular_velocity_of(inertia(), angular_momentum()); }
 };

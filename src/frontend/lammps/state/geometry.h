@@ -18,6 +18,12 @@ Vec3<Real> rotated(const Vec3<Real>& vector, const Vec3<Real>& axis, const Real&
     return along + cos(angle) * across + sin(angle) * cross(axis, across);
 }
 
+/// From the sum of m r r^T.
+template <class Real>
+Symmetric<Real> inertia_from(const Symmetric<Real>& s) {
+    return {s.yy + s.zz, s.xx + s.zz, s.xx + s.yy, -s.xy, -s.xz, -s.yz};
+}
+
 template <class Real>
 Vec3<Real> angular_velocity_of(const Symmetric<Real>& inertia, const Vec3<Real>& angular_momentum) {
     const Real size = inertia.trace() / 2.0;

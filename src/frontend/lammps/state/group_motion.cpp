@@ -36,11 +36,10 @@ Vec3d GroupMotion::angular_momentum() const {
 
 Tensor GroupMotion::inertia() const {
     const Vec3d origin = center();
-    const Tensor s = sum([&](std::size_t atom) {
+    return inertia_from(sum([&](std::size_t atom) {
         const Vec3d arm = unwrapped(atom) - origin;
         return world.mass_of(atom) * outer(arm, arm);
-    });
-    return {s.yy + s.zz, s.xx + s.zz, s.xx + s.yy, -s.xy, -s.xz, -s.yz};
+    }));
 }
 
 Vec3d GroupMotion::angular_velocity() const { return angular_velocity_of(inertia(), angular_momentum()); }
