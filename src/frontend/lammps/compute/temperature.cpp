@@ -110,7 +110,8 @@ struct ProgramSample {
     template <class BinOf>
     Field bin_velocities(int count, const BinOf& bin_of) const {
         if (count > most_bins) {
-            throw Error(fmt::format("a fix can follow a temperature of at most {} bins, not {}", most_bins, count));
+            throw Error(fmt::format("a temperature of more than {} bins is not supported in a fix; this has {}",
+                                    most_bins, count));
         }
         const AtomView members = program.atoms(sources.group);
         const Expression own_bin = bin_of(members);

@@ -1,4 +1,4 @@
-// The fixes nve, nve/limit, enforce2d and viscous.
+// The fixes nve, nve/limit, nve/noforce, enforce2d and viscous.
 
 #include <algorithm>
 
@@ -25,6 +25,13 @@ public:
         protocol.integrators.push_back({group});
         return true;
     }
+};
+
+class NveNoforce : public Fix {
+public:
+    explicit NveNoforce(const FixName& name) : Fix(name) { moves_atoms = true; }
+
+    void initial_integrate(Program& program) override { program.atoms(group).drift(program.time_step()); }
 };
 
 class NveLimit : public Fix {
@@ -125,6 +132,10 @@ private:
 
 std::unique_ptr<Fix> fix_nve(const FixName& name, Job& /*job*/, Words& /*words*/) {
     return std::make_unique<Nve>(name);
+}
+
+std::unique_ptr<Fix> fix_nve_noforce(const FixName& name, Job& /*job*/, Words& /*words*/) {
+    return std::make_unique<NveNoforce>(name);
 }
 
 std::unique_ptr<Fix> fix_nve_limit(const FixName& name, Job& job, Words& words) {

@@ -230,9 +230,7 @@ void BoxPiston::move(Program& program) const {
     box.xz *= scales_tilt_[1] ? growth.z : 1.0;
     box.yz *= scales_tilt_[2] ? growth.z : 1.0;
     shear(program, box, old.lengths);
-    const AtomView atoms = program.atoms(carried_);
-    atoms.set_position(carried(atoms.position(), old, box));
-    program.set_box(box);
+    change_box(program, box, carried_);
 }
 
 std::vector<int> BoxPiston::listed_components(const World& world) const {

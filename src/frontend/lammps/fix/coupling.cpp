@@ -131,7 +131,7 @@ double PressureTargets::shortest_period() const {
 PressureReading read_pressure(Program& program, const Fix& fix, const PressureTargets& targets, const BoxView& box) {
     const Compute& compute = program.job().computes.at(fix.pressure_id);
     if (compute.is_partial) {
-        throw Error(fmt::format("fix {}: a barostat needs the whole pressure, but compute {} has a list of parts",
+        throw Error(fmt::format("fix {}: a barostat on some parts of the pressure, as in compute {}, is not supported",
                                 fix.id, fix.pressure_id));
     }
     const int dimension = program.world().domain.dimension;
@@ -177,6 +177,20 @@ Vector carried(const Vector& point, const BoxView& from, const BoxView& to) {
     const Vector arm = point - from.origin;
     return to.origin + arm.x * column({1.0, 0.0, 0.0}) + arm.y * column({0.0, 1.0, 0.0}) +
            arm.z * column({0.0, 0.0, 1.0});
+}
+
+void change_box(Program& program, const BoxView& box, Groups carried_group) {
+    const BoxView old = program.box();
+    const AtomView atoms = program.atoms();
+    // Of the other atoms it is the image in the box that stays put, whichever image the back end holds.
+    const BoxView growth{{}, box.lengths - old.lengths, box.xy - old.xy, box.xz - old.xz, box.yz - old.yz};
+    const Vector left = atoms.position() + growth.span(atoms.boxes_outside());
+    const Vector taken = carried(atoms.position(), old, box);
+    const Expression is_taken = carried_group == 0           ? 0.0
+                                : carried_group == group_all ? 1.0
+                                                             : atoms.is_in(carried_group);
+    atoms.set_position(either(is_taken, taken, left));
+    program.set_box(box);
 }
 
 void require_own_box_parts(const Job& job, const Fix& fix) {

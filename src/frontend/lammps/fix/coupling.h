@@ -52,6 +52,11 @@ private:
 Expression langevin_noise(Program& program, const Expression& drag, const Expression& thermal_energy,
                           Pass::Scope scope = Pass::Scope::atoms);
 
+inline Vector either(const Expression& condition, const Vector& if_true, const Vector& if_false) {
+    return {select(condition, if_true.x, if_false.x), select(condition, if_true.y, if_false.y),
+            select(condition, if_true.z, if_false.z)};
+}
+
 /// Sets a global at the start of a run, but not after a pause.
 void set_at_start(Program& program, const Global& global, const Expression& value);
 
@@ -97,6 +102,8 @@ PressureReading read_pressure(Program& program, const Fix& fix, const PressureTa
 BoxView scaled_about(BoxView box, const Vector& point, const Vector& factors);
 /// Where a point goes that moves with the box.
 Vector carried(const Vector& point, const BoxView& from, const BoxView& to);
+/// Gives the program another box. The atoms of `carried_group`, which may be zero, move with it.
+void change_box(Program& program, const BoxView& box, Groups carried_group);
 
 /// Throws Error if some part of the box is changed by two fixes.
 void require_own_box_parts(const Job& job, const Fix& fix);

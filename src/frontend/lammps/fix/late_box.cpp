@@ -1,6 +1,6 @@
 #include "frontend/lammps/fix/late_box.h"
 
-#include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/fix/coupling.h"
 #include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
@@ -78,17 +78,7 @@ BoxView view_of(const Cell<Expression>& cell) {
 }
 
 void LateBox::catch_up(Program& program) const {
-    const BoxView box = program.box();
-    const Cell<Expression> change = change_.in(program);
-    if (carried != 0) {
-        const AtomView atoms = program.atoms(carried);
-        atoms.set_position(atoms.position() + change.at(box.to_fractional(atoms.position())));
-    } else if (remaps_velocities) {
-        // An atom's velocity is that of its image in the box, so that image must stay put.
-        const AtomView atoms = program.atoms();
-        atoms.set_position(atoms.position() + change.edges * atoms.boxes_outside());
-    }
-    program.set_box(view_of(changed(cell_of(box), change)));
+    change_box(program, view_of(changed(cell_of(program.box()), change_.in(program))), carried);
     change_.set(program, {});
 }
 

@@ -10,7 +10,8 @@ namespace brisk::lammps {
 
 // Integrators and couplings.
 FixStyle fix_deform, fix_heat, fix_langevin, fix_momentum, fix_move, fix_nose_hoover, fix_nve, fix_nve_limit,
-    fix_press_berendsen, fix_recenter, fix_rigid, fix_shake, fix_temp_berendsen, fix_temp_csvr, fix_temp_rescale;
+    fix_nve_noforce, fix_press_berendsen, fix_recenter, fix_rigid, fix_shake, fix_temp_berendsen, fix_temp_csld,
+    fix_temp_csvr, fix_temp_rescale;
 
 // Forces.
 FixStyle fix_aveforce, fix_drag, fix_enforce2d, fix_field_force, fix_gravity, fix_indent, fix_projected_force,
@@ -39,6 +40,7 @@ constexpr StyleEntry fix_styles[] = {
     {"npt", fix_nose_hoover},
     {"nve", fix_nve},
     {"nve/limit", fix_nve_limit},
+    {"nve/noforce", fix_nve_noforce},
     {"nvt", fix_nose_hoover},
     {"nvt/sllod", fix_nose_hoover},
     {"press/berendsen", fix_press_berendsen},
@@ -56,6 +58,7 @@ constexpr StyleEntry fix_styles[] = {
     {"rigid/small", fix_rigid},
     {"shake", fix_shake},
     {"temp/berendsen", fix_temp_berendsen},
+    {"temp/csld", fix_temp_csld},
     {"temp/csvr", fix_temp_csvr},
     {"temp/rescale", fix_temp_rescale},
 

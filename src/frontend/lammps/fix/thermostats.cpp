@@ -1,4 +1,4 @@
-// The fixes langevin, temp/rescale, temp/berendsen, temp/csvr and press/berendsen, which leave integration to others.
+// The fixes langevin, temp/... and press/berendsen, which leave integration to others.
 
 #include <fmt/core.h>
 
@@ -227,7 +227,7 @@ private:
     Expression factor_for(Program& program, const Heat& heat) const override {
         const std::optional<double> degrees = heat.degrees.constant();
         if (!degrees) {
-            throw Error(fmt::format("fix {}: temp/csvr needs a temperature with a fixed number of atoms", id));
+            throw Error(fmt::format("fix {}: temp/csvr on a changing number of atoms is not supported", id));
         }
         seed_.use(program);
         const BathState<Expression> bath{heat.twice_kinetic, heat.thermal_energy, *degrees,
@@ -237,6 +237,47 @@ private:
 
     double period_;
     NoiseSeed seed_;
+};
+
+/// Mixes each velocity with one that is drawn afresh (Bussi and Parrinello, 2007).
+class TempCsld : public Coupling {
+public:
+    TempCsld(const FixName& name, Job& job, Words& words)
+        : Coupling(name), target_(words), period_(words.positive("the damping time")), seed_(words) {
+        is_coupling = true;
+        define_temperature(job, group);
+    }
+
+    void prepare(Job& job) override {
+        seed_.before_run(job);
+        if (job.fixes.removed_dof(job.world, group) > 0) {
+            throw Error(fmt::format("fix {}: temp/csld is not supported with constraints or rigid bodies", id));
+        }
+    }
+
+    void end_of_step(Program& program) override {
+        const AtomView atoms = program.atoms(group);
+        const Thermometer thermometer(program, temperature_id);
+        const double kept = std::exp(-program.time_step() / period_);
+        const Expression width = sqrt((1 - square(kept)) * target_.thermal_energy(program) * atoms.inverse_mass());
+        const Vector old = atoms.velocity(), counted = thermometer.counted_axes(atoms);
+        Vector thermal = kept * thermometer.thermal_velocity(atoms);
+        seed_.use(program);
+        for (int axis = 0; axis < program.world().domain.dimension; ++axis) {
+            thermal[axis] += counted[axis] * width * program.normal_noise();
+        }
+        thermometer.set_thermal_velocity(atoms, thermal);
+        const Expression lost = 0.5 * atoms.mass() * (squared_length(old) - squared_length(atoms.velocity()));
+        program.set(removed_, program[removed_] + atoms.sum(lost));
+    }
+
+    ComputeOutputs outputs(const Scope& /*scope*/) const override { return {removed_.quantity(true)}; }
+
+private:
+    TargetTemperature target_;
+    double period_;
+    NoiseSeed seed_;
+    Global removed_;
 };
 
 class PressBerendsen : public Coupling {
@@ -299,6 +340,10 @@ std::unique_ptr<Fix> fix_temp_berendsen(const FixName& name, Job& job, Words& wo
 
 std::unique_ptr<Fix> fix_temp_csvr(const FixName& name, Job& job, Words& words) {
     return std::make_unique<TempCsvr>(name, job, words);
+}
+
+std::unique_ptr<Fix> fix_temp_csld(const FixName& name, Job& job, Words& words) {
+    return std::make_unique<TempCsld>(name, job, words);
 }
 
 std::unique_ptr<Fix> fix_press_berendsen(const FixName& name, Job& job, Words& words) {

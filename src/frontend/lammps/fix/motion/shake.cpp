@@ -118,7 +118,7 @@ public:
     bool modify(Job& /*job*/, std::string_view keyword, Words& words) override {
         const bool is_known = keyword == "virial" || keyword == "energy";
         if (is_known && !words.yes_no(keyword)) {
-            words.fail("constraints always count");
+            words.fail("leaving out the constraints is not supported");
         }
         return is_known;
     }

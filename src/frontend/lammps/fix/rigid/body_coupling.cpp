@@ -35,7 +35,7 @@ void BodyCoupling::check(const Words& words, const World& world) const {
     constexpr std::int64_t most_link_steps = 2500;
     targets_.check(words, world);
     if (has_barostat() && world.domain.triclinic) {
-        words.fail_line("this barostat needs a box that is not triclinic", "use a rigid style without one, and npt");
+        words.fail_line("this barostat is not supported in a triclinic box", "use a rigid style without one, and npt");
     }
     const std::int64_t links = std::max(std::ssize(chains_.rotation.frictions), std::ssize(box_chain_.frictions));
     if (links * loops_ * order_ > most_link_steps) {
@@ -85,10 +85,7 @@ Vector BodyCoupling::growth(Program& program) const {
 void BodyCoupling::move_box(Program& program) const {
     if (has_barostat()) {
         const BoxView old = program.box();
-        const BoxView box = scaled_about(old, old.origin + 0.5 * old.lengths, growth(program));
-        const AtomView atoms = program.atoms(carried_);
-        atoms.set_position(carried(atoms.position(), old, box));
-        program.set_box(box);
+        change_box(program, scaled_about(old, old.origin + 0.5 * old.lengths, growth(program)), carried_);
     }
 }
 

@@ -112,13 +112,9 @@ public:
         // Later fixes have not added their forces yet, so a run that goes on keeps the loads that it had.
         const BodyView view = view_of_bodies(program);
         const Expression goes_on = program.parameter(program.is_resumed() ? 1 : 0);
-        const auto kept_or = [&](const Vector& kept, const Vector& fresh) {
-            return Vector{select(goes_on, kept.x, fresh.x), select(goes_on, kept.y, fresh.y),
-                          select(goes_on, kept.z, fresh.z)};
-        };
         const ByMotion<Vector> loads = sum_loads(program);
-        loads_.translation.set(view, kept_or(loads_.translation.in(view), loads.translation));
-        loads_.rotation.set(view, kept_or(loads_.rotation.in(view), loads.rotation));
+        loads_.translation.set(view, either(goes_on, loads_.translation.in(view), loads.translation));
+        loads_.rotation.set(view, either(goes_on, loads_.rotation.in(view), loads.rotation));
 
         // It stands for both halves of a step.
         const Symmetric<Expression> half_virial = finish_atoms(program);

@@ -50,7 +50,7 @@ BodyLabels take_body_labels(Job& job, Groups group, Words& words) {
         values.assign(atoms.molecules.begin(), atoms.molecules.end());
     } else if (kind == "custom") {
         if (!words.peek().starts_with("v_")) {
-            words.fail_at(words.position(), "bodies are told apart by an atom-style variable, as in v_name");
+            words.fail_at(words.position(), "this is not supported", "number the bodies with an atom-style variable");
         }
         values = values_now(job, take_number_or_variable(job, words, "the variable", Shape::per_atom), group);
     }
