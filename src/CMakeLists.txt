@@ -1,3 +1,5 @@
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
 # Each layer uses only layers above it.
 brisk_layer(base USES fmt::fmt)
 brisk_layer(physics USES brisk_base)
@@ -10,6 +12,7 @@ add_subdirectory(backend/cpu)
 add_subdirectory(backend/gpu)
 
 brisk_layer(io USES brisk_base PRIVATE ZLIB::ZLIB Threads::Threads)
+target_include_directories(brisk_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 brisk_layer(engine USES brisk_plan PRIVATE brisk_reference brisk_cpu brisk_gpu OpenMP::OpenMP_CXX Threads::Threads)
 brisk_layer(frontend/lammps USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_CXX)
 brisk_layer(frontend/gromacs USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_CXX)

@@ -29,7 +29,11 @@ DiscardedOutput::DiscardedOutput() { ++discarders; }
 
 DiscardedOutput::~DiscardedOutput() { --discarders; }
 
-OutputFile::OutputFile(std::string path, Mode mode) : path_(discarders > 0 ? "/dev/null" : std::move(path)) {
+OutputFile::OutputFile(std::string path, Mode mode, Compression compression)
+    : path_(discarders > 0 ? "/dev/null" : std::move(path)) {
+    if (mode == Mode::exclusive) {
+        lock_.emplace(path_);
+    }
     struct stat old {};
     const bool exists = stat(path_.c_str(), &old) == 0;
     // A device or pipe cannot be renamed over, and /dev/stdout may lead to a file that is being written.
@@ -51,7 +55,7 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(discarders > 0 ? "/d
         fail();
     }
     // "T" writes without compression; level 1 keeps up with a running simulation.
-    file_ = gzdopen(descriptor_, path_.ends_with(".gz") ? "wb1" : "wbT");
+    file_ = gzdopen(descriptor_, compression == Compression::by_name && path_.ends_with(".gz") ? "wb1" : "wbT");
     if (file_ == nullptr) {
         fail();
     }
@@ -78,6 +82,13 @@ void OutputFile::flush() {
     }
 }
 
+void OutputFile::sync() {
+    flush();
+    if (fsync(descriptor_) != 0 && errno != EINVAL) {  // Devices and pipes have no disk.
+        fail();
+    }
+}
+
 void OutputFile::close() {
     // The new contents must be on the disk before the old ones go.
     if (!temporary_.empty() && access(target_.c_str(), F_OK) == 0 &&
@@ -91,8 +102,17 @@ void OutputFile::close() {
         fail();
     }
     temporary_.clear();
+    lock_.reset();
 }
 
 void OutputFile::fail() const { throw Error(fmt::format("cannot write \"{}\": {}", path_, std::strerror(errno))); }
+
+void sync_folder_of(const std::string& path) {
+    const std::filesystem::path folder = std::filesystem::path(path).parent_path() / ".";
+    if (const int descriptor = open(folder.c_str(), O_RDONLY | O_CLOEXEC); descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
 
 }  // namespace brisk

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "io/file_lock.h"
 
 struct gzFile_s;
 
@@ -12,11 +15,13 @@ class OutputFile {
 public:
     enum class Mode {
         truncate,
+        exclusive,  ///< As `truncate`, with a FileLock.
         append,
         replace,  ///< The old file stays untouched until `close` has succeeded.
     };
+    enum class Compression { by_name, never };
 
-    OutputFile(std::string path, Mode mode);
+    OutputFile(std::string path, Mode mode, Compression compression = Compression::by_name);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     /// Keeps what it can and reports nothing, so only a failed job should leave closing to it.
@@ -24,6 +29,8 @@ public:
 
     void write(std::string_view text);
     void flush();
+    /// Also waits until the disk has it all.
+    void sync();
     void close();
 
 private:
@@ -31,6 +38,7 @@ private:
 
     std::string path_;
     std::string target_, temporary_;  ///< Empty unless a file is being replaced.
+    std::optional<FileLock> lock_;
     int descriptor_ = -1;
     gzFile_s* file_ = nullptr;
 };
@@ -43,5 +51,8 @@ public:
     DiscardedOutput& operator=(const DiscardedOutput&) = delete;
     ~DiscardedOutput();
 };
+
+/// Waits until the disk has the file's name, where the file system can tell.
+void sync_folder_of(const std::string& path);
 
 }  // namespace brisk

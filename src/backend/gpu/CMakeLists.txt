@@ -1,5 +1,4 @@
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 brisk_layer(backend/gpu USES brisk_plan brisk_trace PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(brisk_gpu SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})

@@ -5,12 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/stop_signal.h"
 #include "base/stopwatch.h"
 #include "frontend/lammps/compute/compute.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/output/dump.h"
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/pair/pair_settings.h"
+#include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
@@ -39,13 +41,17 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     Dumps dumps;
     Runner runner(options.engine, options.splitting);
     runner.run_taker = options.run_taker;
-    Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner};
+    Restarts restarts;
+    Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner, restarts};
 
     if (options.engine.threads > 0) {
         omp_set_num_threads(options.engine.threads);  // For the set-up commands.
     }
     for (const auto& [name, values] : options.variables) {
         variables.define_list(name, values);
+    }
+    if (!options.run_taker) {
+        catch_stop_signals();
     }
     int status = 0;
     try {
@@ -100,6 +106,7 @@ void start_over(Job& job) {
     job.fixes = {};
     job.computes = {};
     job.thermo = {};
+    job.restarts = {};
     job.runner.forget();
 }
 

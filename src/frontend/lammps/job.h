@@ -10,6 +10,7 @@ class Variables;
 struct Computes;
 struct Dumps;
 struct Fixes;
+struct Restarts;
 struct Thermo;
 struct World;
 
@@ -25,6 +26,7 @@ struct Job {
     Thermo& thermo;
     Dumps& dumps;
     Runner& runner;
+    Restarts& restarts;
 };
 
 }  // namespace brisk::lammps

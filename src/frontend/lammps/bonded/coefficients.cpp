@@ -187,4 +187,23 @@ std::string coefficient_sections(const BondedTerms& terms) {
     return text;
 }
 
+void append_bonded_commands(const BondedTerms& terms, std::vector<std::string>& commands) {
+    if (terms.style == "none") {
+        return;
+    }
+    commands.push_back(fmt::format("{}_style {} {}{}", terms.name, terms.style, fmt::join(terms.sub_styles, " "),
+                                   terms.ignores_coefficients ? "nocoeff" : ""));
+    for (std::size_t type = 0; type < terms.coefficients.size(); ++type) {
+        const BondedCoefficients& own = terms.coefficients[type];
+        for (std::size_t set = 0; set < own.sets.size(); ++set) {
+            if (const std::optional<std::vector<double>>& values = own.sets[set]) {
+                commands.push_back(
+                    fmt::format("{}_coeff {} {} {} {}", terms.name, type + 1, terms.style == "hybrid" ? own.style : "",
+                                set > 0 ? find_style(terms, own.style)->cross_terms[set - 1].keyword : "",
+                                fmt::join(*values, " ")));
+            }
+        }
+    }
+}
+
 }  // namespace brisk::lammps

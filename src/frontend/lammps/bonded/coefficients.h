@@ -18,4 +18,7 @@ std::vector<std::string_view> coefficient_titles(const BondedTerms& terms);
 /// The Coeffs sections of a data file; empty for a hybrid, or if a type lacks coefficients.
 std::string coefficient_sections(const BondedTerms& terms);
 
+/// Those that bring back the style and its coefficients.
+void append_bonded_commands(const BondedTerms& terms, std::vector<std::string>& commands);
+
 }  // namespace brisk::lammps

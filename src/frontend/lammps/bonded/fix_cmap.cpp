@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "frontend/lammps/bonded/torsion_maps.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/pair/potential_file.h"
+#include "frontend/lammps/restart/kept_state.h"
 
 namespace brisk::lammps {
 namespace {
@@ -29,6 +32,26 @@ public:
     void remove(Job& job) override {
         job.world.topology.torsion_maps.clear();
         job.world.topology.cross_terms = Topology{}.cross_terms;
+    }
+
+    void keep(World& world, KeptState& state) override {
+        BondedTerms& terms = world.topology.cross_terms;
+        std::vector<double> maps(terms.size()), atoms(terms.atom_ids.begin(), terms.atom_ids.end());
+        std::ranges::transform(terms.types, maps.begin(), [](std::int32_t type) { return type + 1; });
+        state.list("atoms", atoms);
+        if (!state.list("maps", maps)) {
+            return;
+        }
+        const AtomIndex index(world.atoms.ids);
+        const auto is_map = [&](double map) { return map >= 1 && map <= terms.type_count; };
+        const auto is_atom = [&](double atom) { return index.find(std::llround(atom)).has_value(); };
+        if (atoms.size() != terms.arity * maps.size() || !std::ranges::all_of(maps, is_map) ||
+            !std::ranges::all_of(atoms, is_atom)) {
+            throw Error("the crossterms of the restart file name maps or atoms that are not there");
+        }
+        terms.atom_ids.assign(atoms.begin(), atoms.end());
+        terms.types.resize(maps.size());
+        std::ranges::transform(maps, terms.types.begin(), [](double map) { return static_cast<int>(map) - 1; });
     }
 
     bool modify(Job& /*job*/, std::string_view keyword, Words& words) override {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
@@ -43,6 +44,7 @@ void compute(Job& job, Words& words) {
     const StyleEntry& style = take_style<compute_styles>(words, "style");
     Compute fresh{style.name, group};
     style.take(job, words, fresh);
+    claim_state(job, id, fresh);
     job.computes.set(id, std::move(fresh));
 }
 

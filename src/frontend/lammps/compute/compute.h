@@ -36,6 +36,7 @@ struct ComputeOutputs {
 };
 
 class Bias;
+class KeptState;
 
 struct Compute {
     using Compile = std::function<ComputeOutputs(const Scope&, const Compute&)>;
@@ -47,6 +48,8 @@ struct Compute {
     std::optional<double> removed_dof;  ///< By default, one for each dimension.
     /// Before each run or minimisation, for a style that remembers something. It may be empty.
     std::function<void(Job&, const Compute&)> prepare;
+    /// Names what a restart file keeps of it. It may be empty.
+    std::function<void(KeptState&)> keep;
     std::shared_ptr<const Bias> bias;  ///< The motion that a temperature leaves out, if any.
     bool is_partial = false;           ///< Whether a pressure leaves out some contribution.
 };

@@ -83,6 +83,18 @@ void BoxPiston::prepare(const World& world) {
     }
 }
 
+void BoxPiston::keep(KeptState& state) {
+    chain_.keep(state, "barostat", targets_.shortest_period());
+    state.numbers("strains", strains_);
+    state.numbers("strain_rates", rates_);
+    for (int k = xx; k <= yz; ++k) {
+        rates_[k].value() *= targets_.is_set[k] ? 1 : 0;
+    }
+    if (has_reference_ || state.is_restoring()) {
+        has_reference_ |= reference_.keep(state, "reference_box");
+    }
+}
+
 void BoxPiston::set_up(Program& program, const Expression& thermal_energy) const {
     set_at_start(program, first_thermal_energy_, thermal_energy);
     program.set(thermal_energy_, thermal_energy);

@@ -23,6 +23,7 @@ public:
     bool flips() const { return flips_; }
 
     void prepare(const World& world);
+    void keep(KeptState& state);
     void set_up(Program& program, const Expression& thermal_energy) const;
     /// Brings the targets up to this step.
     void aim(Program& program) const;

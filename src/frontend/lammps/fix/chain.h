@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "frontend/lammps/fix/program.h"
+#include "frontend/lammps/restart/kept_state.h"
 
 namespace brisk::lammps {
 
@@ -26,6 +27,17 @@ struct Chain {
         for (std::size_t link = 0; link < frictions.size(); ++link) {
             program.set(frictions[link], new_frictions[link]);
             program.set(integrals[link], new_integrals[link]);
+        }
+    }
+
+    void keep(KeptState& state, const std::string& name, double period) const {
+        double earlier_period = period;
+        state.number(name + "_damping_time", earlier_period);
+        state.numbers(name + "_integrals", integrals);
+        if (state.numbers(name + "_frictions", frictions)) {
+            for (const Global& friction : frictions) {
+                friction.value() *= period / earlier_period;
+            }
         }
     }
 

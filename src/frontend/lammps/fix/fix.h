@@ -21,6 +21,7 @@ struct System;
 
 namespace brisk::lammps {
 
+class KeptState;
 class LateBox;
 class Output;
 class Program;
@@ -50,6 +51,8 @@ public:
     virtual void finish(Job& /*job*/) {}
     /// On unfix, and before a fix of the same ID takes its place.
     virtual void remove(Job& /*job*/) {}
+    /// Names what a restart file keeps of it. That is restored right after the constructor.
+    virtual void keep(World& /*world*/, KeptState& /*state*/) {}
 
     // The moments of a step. At each, the fixes act in order of definition. These write code and do not run it: they
     // are called before a run and after each pause in it.

@@ -2,6 +2,7 @@
 
 #include "frontend/lammps/fix/coupling.h"
 #include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/restart/kept_state.h"
 
 namespace brisk::lammps {
 namespace {
@@ -65,6 +66,8 @@ void KeptCell::set(const Cell<double>& cell) const {
         parts_[index].value() = *parts_of(cell)[index];
     }
 }
+
+bool KeptCell::keep(KeptState& state, std::string_view name) const { return state.numbers(name, parts_); }
 
 Cell<Expression> cell_of(const BoxView& box) {
     return {box.origin, {box.lengths.x, box.lengths.y, box.lengths.z, box.xy, box.xz, box.yz}};

@@ -10,6 +10,7 @@
 
 namespace brisk::lammps {
 
+class KeptState;
 struct Domain;
 struct Fixes;
 
@@ -30,6 +31,8 @@ public:
     Cell<double> value() const;
     void set(Program& program, const Cell<Expression>& cell) const;
     void set(const Cell<double>& cell) const;
+    /// As the origin, the lengths, and the tilts xy, xz and yz. True if it was restored.
+    bool keep(KeptState& state, std::string_view name) const;
 
 private:
     std::array<Global, 9> parts_;

@@ -62,6 +62,17 @@ public:
         }
     }
 
+    void keep(World& /*world*/, KeptState& state) override {
+        if (has_thermostat()) {
+            chain_.keep(state, "thermostat", period_);
+        } else {
+            state.number("thermal_energy", thermal_energy_);
+        }
+        if (has_barostat()) {
+            piston_.keep(state);
+        }
+    }
+
     void set_up(Program& program) override {
         const Thermometer thermometer(program, temperature_id);
         note_heat(program, thermometer, thermometer.twice_kinetic());

@@ -4,6 +4,7 @@
 
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
@@ -104,6 +105,7 @@ void fix(Job& job, Words& words) {
         (*old)->remove(job);
     }
     job.fixes.set(id, style.make({id, group, style.name}, job, words));
+    claim_state(job, *job.fixes.at(id));
 }
 
 bool take_counts(Fix::Counts& counts, std::string_view keyword, Words& words) {

@@ -10,6 +10,7 @@
 #include "frontend/lammps/fix/late_box.h"
 #include "frontend/lammps/formula/setting.h"
 #include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/restart/kept_state.h"
 #include "physics/coupling/thermostat.h"
 
 namespace brisk::lammps {
@@ -161,6 +162,8 @@ public:
             program.set(removed_, program[removed_] + 0.5 * heat.twice_kinetic * (1.0 - square(factor)));
         });
     }
+
+    void keep(World& /*world*/, KeptState& state) override { state.number("energy_taken", removed_); }
 
     ComputeOutputs outputs(const Scope& /*scope*/) const override { return {removed_.quantity(true)}; }
 

@@ -70,7 +70,7 @@ struct Dump {
     bool appends = false, writes_first_step = false, flushes = true;
     bool has_heading = true, shows_time = false, shows_units = false;
 
-    OutputFile::Mode fresh_file_mode = OutputFile::Mode::truncate;
+    OutputFile::Mode fresh_file_mode = OutputFile::Mode::exclusive;
     std::unique_ptr<OutputFile> file;
     std::deque<std::string> files_written;
     std::optional<std::int64_t> last_step;

@@ -1,5 +1,7 @@
 #include "frontend/lammps/pair/pair_modify.h"
 
+#include <fmt/format.h>
+
 #include "frontend/lammps/arguments.h"
 
 namespace brisk::lammps {
@@ -49,6 +51,22 @@ void take_pair_options(Words& words, PairOptions& options) {
             words.yes_no(keyword);
         }
     } while (!words.done());
+}
+
+std::string pair_option_words(const PairOptions& options) {
+    std::string text = fmt::format("mix {} shift {} tail {} table {}",
+                                   options.mixing == MixingRule::geometric    ? "geometric"
+                                   : options.mixing == MixingRule::arithmetic ? "arithmetic"
+                                                                              : "sixthpower",
+                                   options.shifts ? "yes" : "no", options.corrects_tail ? "yes" : "no",
+                                   options.tabulates_ewald ? 12 : 0);
+    if (options.special_van_der_waals) {
+        text += fmt::format(" special lj {}", fmt::join(*options.special_van_der_waals, " "));
+    }
+    if (options.special_coulomb) {
+        text += fmt::format(" special coul {}", fmt::join(*options.special_coulomb, " "));
+    }
+    return text;
 }
 
 void check_pair_options(const PairOptions& options, const World& world) {

@@ -60,6 +60,9 @@ std::vector<std::string_view> PairSettings::style_names() {
 void PairSettings::set_style(Words& words) {
     const std::string_view name = style_names()[take_style(words, "style", style_names())];
     location_ = words.location();
+    const std::size_t first_argument = words.position();
+    arguments_ = words.rest();
+    words.seek(first_argument);
     ++revision;
     if (name == name_ && !is_hybrid()) {
         parts_[0].style->set_arguments(words);
@@ -301,6 +304,35 @@ std::string PairSettings::data_lines(const World& world, bool all_pairs) const {
         }
     }
     return lines;
+}
+
+void PairSettings::append_commands(const World& world, std::vector<std::string>& commands) const {
+    if (name_.empty()) {
+        return;
+    }
+    commands.push_back(fmt::format("pair_style {} {}", name_, arguments_));
+    for (auto part = parts_.begin(); part != parts_.end(); ++part) {
+        std::string which = is_hybrid() ? fmt::format("pair {} ", part->name) : "";
+        if (std::ranges::count(parts_, part->name, &Part::name) > 1) {
+            which += fmt::format("{} ", 1 + std::ranges::count(parts_.begin(), part, part->name, &Part::name));
+        }
+        commands.push_back(fmt::format("pair_modify {}{}", which, pair_option_words(part->style->options)));
+    }
+    const PairStyle& style = *parts_[0].style;
+    const int count = is_hybrid() || world.type_count() > most_types ? 0 : world.type_count();
+    for (int i = 0; i < count; ++i) {
+        const auto words_for = [&](int j) { return style.has(i, j) ? style.data_words(i, j, true) : std::nullopt; };
+        // Runs of like pairs share a line, or a wildcard over many types would make millions.
+        for (int first = i, end = i + 1; first < count; first = end++) {
+            const std::optional<std::string> values = words_for(first);
+            while (end < count && words_for(end) == values) {
+                ++end;
+            }
+            if (values) {
+                commands.push_back(fmt::format("pair_coeff {} {}*{}{}", i + 1, first + 1, end, *values));
+            }
+        }
+    }
 }
 
 }  // namespace brisk::lammps

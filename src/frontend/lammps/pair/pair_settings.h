@@ -48,6 +48,9 @@ public:
     std::string data_lines(const World& world, bool all_pairs) const;
     /// Whether Pair Coeffs would lose something that PairIJ Coeffs keeps.
     bool has_cross_terms(const World& world) const;
+    /// Those that bring back the style, its options and the coefficients that were given as numbers. As in LAMMPS, a
+    /// hybrid keeps no coefficients.
+    void append_commands(const World& world, std::vector<std::string>& commands) const;
 
     LongRange long_range;
     std::int64_t revision = 0;  ///< Counts changes, those of `long_range` too.
@@ -74,7 +77,7 @@ private:
     const WaterModel* water_model(const World& world) const;
 
     std::string_view name_;
-    std::string location_;
+    std::string location_, arguments_;
     std::vector<Part> parts_;
     Assignment mixing_parts_ = 0;
     TypePairs<Assignment> assignments_;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/stop_signal.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/output/dump.h"
 #include "frontend/lammps/output/thermo.h"
+#include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/run/lost_atoms.h"
 #include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
@@ -89,11 +91,13 @@ private:
                 outputs_.push_back(make_dump_output(job_, *dump));
             }
         }
+        add_restart_outputs(job_, outputs_);
         outputs_.push_back(make_thermo_output(job_));
     }
 
     void pause() {
-        if (std::ranges::none_of(outputs_, &Output::wants_pause)) {
+        const bool is_stopped = is_stop_signalled();
+        if (!is_stopped && std::ranges::none_of(outputs_, &Output::wants_pause)) {
             return;
         }
         const std::int64_t step = world_.clock.step;
@@ -104,6 +108,7 @@ private:
                 output->pause();
             }
         }
+        window_.last_step = is_stopped ? step : window_.last_step;
         if (window_.last_step == step && !has_line) {
             thermo.write(snapshot_now(job_, thermo.needs()));
         }
@@ -126,7 +131,8 @@ private:
             }
             window_.clock = {};
         };
-        return {started, [this, done_before](std::int64_t done, double) { show_progress(done_before + done); }};
+        return {started, [this, done_before](std::int64_t done, double) { show_progress(done_before + done); },
+                is_stop_signalled};
     }
 
     void show_progress(std::int64_t steps_done) {
@@ -202,6 +208,7 @@ void run(Job& job, Words& words) {
         const std::int64_t first = job.world.clock.step, last = first + steps;
         const RunWindow window{first, last, request.start.value_or(first), request.stop.value_or(last)};
         Run(job, window).execute(request.summarizes || (request.every > 0 && left == 0));
+        quit_if_signalled(job);
         for (const std::string& command : request.commands) {
             job.script.run_nested(job, command);
         }

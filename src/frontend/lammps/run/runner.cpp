@@ -8,6 +8,7 @@
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/fix/late_box.h"
 #include "frontend/lammps/fix/program.h"
+#include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/run/translation.h"
 #include "frontend/lammps/script/script.h"
 
@@ -159,6 +160,7 @@ template <class Work>
 auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr<Output>> outputs,
                        std::int64_t first_output_step, const Work& work) {
     World& world = job.world;
+    drop_unclaimed_states(job);
     translate(job,
               minimises           ? usual_iterations
               : window.is_resumed ? 0
@@ -257,6 +259,8 @@ void Runner::forget() {
     last_run_ = {};
     measured_ = {};
 }
+
+void Runner::start_afresh() { simulation_->note_new_system(); }
 
 Snapshot snapshot_now(Job& job, Needs needs) { return job.runner.between_runs(job, needs); }
 

@@ -41,6 +41,8 @@ public:
 
     Snapshot between_runs(Job& job, Needs needs);
     void forget();
+    /// The next steps owe nothing to earlier lists and tuning, and so equal those of a job that starts here.
+    void start_afresh();
     /// Drops results that were computed on demand. Those of a run stay until the next, as in LAMMPS.
     void forget_measurements() { measured_ = {}; }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
 
@@ -48,6 +49,7 @@ void Script::execute(Job& job, const ScriptLine& line) {
         job.runner.forget_measurements();
     }
     words.finish();
+    quit_if_signalled(job);
 }
 
 void Script::jump(const std::string& file, std::string_view label) {

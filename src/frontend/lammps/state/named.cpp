@@ -49,6 +49,14 @@ std::string IdIndex::take_unused(Words& words) const {
     return id;
 }
 
+std::vector<std::string> IdIndex::in_order() const {
+    std::vector<std::string> ids(places_.size());
+    for (const auto& [id, place] : places_) {
+        ids[place] = id;
+    }
+    return ids;
+}
+
 void IdIndex::add(std::string_view id) { places_.emplace(id, places_.size()); }
 
 void IdIndex::erase(std::string_view id) {

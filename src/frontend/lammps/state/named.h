@@ -25,6 +25,7 @@ public:
     std::size_t take(Words& words) const;
     std::string take_unused(Words& words) const;
 
+    std::vector<std::string> in_order() const;
     void add(std::string_view id);
     void erase(std::string_view id);
 
@@ -70,6 +71,7 @@ public:
         }
     }
 
+    std::vector<std::string> ids() const { return ids_.in_order(); }
     auto begin() const { return things_.begin(); }
     auto end() const { return things_.end(); }
 

@@ -44,8 +44,6 @@ struct World {
     TypeLabels labels;
     Topology topology;
     Named<MoleculeTemplate> molecules{"molecule template"};
-    /// The commands that chose the present styles and their options, for a restart file.
-    std::vector<std::string> style_commands;
     double dielectric = 1;
     double skin = unit_styles[0].default_skin;  ///< Only decides how far out an atom counts as lost.
 

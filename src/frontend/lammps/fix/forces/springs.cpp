@@ -4,6 +4,7 @@
 
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/fix/forces/force_fix.h"
+#include "frontend/lammps/restart/kept_state.h"
 #include "frontend/lammps/state/group_motion.h"
 #include "frontend/lammps/state/shapes.h"
 #include "frontend/lammps/state/world.h"
@@ -116,6 +117,8 @@ public:
             }
         }
     }
+
+    void keep(World& /*world*/, KeptState& state) override { state.columns("origin", homes_); }
 
     void post_force(Program& program) override {
         const AtomView atoms = program.atoms(group);

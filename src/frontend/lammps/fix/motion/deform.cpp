@@ -147,6 +147,13 @@ public:
         late_box->rates->set({lower_rates, {rates[0], rates[1], rates[2], rates[3], rates[4], rates[5]}});
     }
 
+    void keep(World& /*world*/, KeptState& state) override {
+        const KeptCell first;
+        first.set(defined_);
+        first.keep(state, "first_box");
+        defined_ = first.value();
+    }
+
     void set_up(Program& program) override { note_windings(program); }
 
     void start_of_step(Program& program) override {

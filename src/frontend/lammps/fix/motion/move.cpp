@@ -11,6 +11,7 @@
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/formula/setting.h"
+#include "frontend/lammps/restart/kept_state.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
@@ -61,6 +62,14 @@ public:
                 fmt::format("fix {}: the atoms would jump, since the time step has changed; define the fix again", id));
         }
         start_.time_step = clock.time_step;
+    }
+
+    void keep(World& /*world*/, KeptState& state) override {
+        auto first_step = static_cast<double>(start_.step);
+        state.number("first_step", first_step);
+        start_.step = std::llround(first_step);
+        state.number("time_step", start_.time_step);
+        state.columns("origin", origins_);
     }
 
     void initial_integrate(Program& program) override {
