@@ -17,6 +17,7 @@ public:
     /// A line on back end and precision.
     const std::string& description() const { return choice_.description; }
     Precision precision() const { return choice_.precision; }
+    int threads() const { return choice_.threads; }
     /// Only an evaluation that ended well leaves something to build on.
     bool is_sound() const { return is_sound_; }
 

@@ -118,6 +118,12 @@ private:
 }  // namespace
 
 std::unique_ptr<Descent> make_descent(Landscape& landscape, const Minimisation& settings, double cutoff) {
+    if (settings.backtracks()) {
+        return make_backtracking(landscape, settings);
+    }
+    if (settings.is_damped_dynamics()) {
+        return make_damped_dynamics(landscape, settings);
+    }
     if (settings.method == Minimisation::Method::steepest_descent) {
         return std::make_unique<SteepestDescent>(landscape, settings);
     }

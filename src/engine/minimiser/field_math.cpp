@@ -20,12 +20,14 @@ ForceSummary FieldMath::summarise(const Field& field) const {
             squares.atom = part.atom;
         }
         squares.norm += part.norm;
+        squares.largest_component = std::max(squares.largest_component, part.largest_component);
     };
     std::vector<ForceSummary> blocks(block_count());
     for_each_block([&](std::size_t block, std::size_t first, std::size_t end) {
         ForceSummary squares;
         for (std::size_t atom = first; atom < end; ++atom) {
-            include(squares, {squared_length(field[atom]), atom, squared_length(field[atom])});
+            include(squares,
+                    {squared_length(field[atom]), atom, squared_length(field[atom]), largest_component(field[atom])});
         }
         blocks[block] = squares;
     });
@@ -33,7 +35,7 @@ ForceSummary FieldMath::summarise(const Field& field) const {
     for (const ForceSummary& block : blocks) {
         include(squares, block);
     }
-    return {std::sqrt(squares.largest), squares.atom, std::sqrt(squares.norm)};
+    return {std::sqrt(squares.largest), squares.atom, std::sqrt(squares.norm), squares.largest_component};
 }
 
 }  // namespace brisk::minimiser

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <vector>
@@ -10,6 +12,8 @@ namespace brisk::minimiser {
 
 /// One vector for each atom.
 using Field = std::vector<Vec3d>;
+
+inline double largest_component(const Vec3d& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
 
 /// Loops over atoms. Sums go block by block, so they do not depend on the number of threads.
 class FieldMath {

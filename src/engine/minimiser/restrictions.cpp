@@ -7,8 +7,7 @@
 
 namespace brisk::minimiser {
 
-Restrictions::Restrictions(const System& system, const Box& box, const std::array<GroupMask, 3>& frozen)
-    : system_(system), box_(box) {
+Restrictions::Restrictions(const System& system, const std::array<GroupMask, 3>& frozen) : system_(system) {
     for (std::size_t atom = 0; atom < system.atom_count(); ++atom) {
         for (int axis = 0; axis < 3; ++axis) {
             if ((system.groups[atom] & frozen[axis]) != 0) {
@@ -50,17 +49,17 @@ ConstraintOutcome Restrictions::alternate(Field& field, const Constrain& constra
     return outcome;
 }
 
-std::optional<std::size_t> Restrictions::restore(const Field& before, Field& positions) const {
+std::optional<std::size_t> Restrictions::restore(const Box& box, const Field& before, Field& positions) const {
     const ConstraintOutcome outcome = alternate(
-        positions, [&] { return constrain_positions(constraints_, box_, before, positions); },
+        positions, [&] { return constrain_positions(constraints_, box, before, positions); },
         [&](std::size_t atom) { return before[atom]; });
-    place_sites(system_.virtual_sites, box_, positions);
+    place_sites(system_.virtual_sites, box, positions);
     return outcome.failed_atom;
 }
 
-ConstraintOutcome Restrictions::project(const Field& positions, Field& field) const {
+ConstraintOutcome Restrictions::project(const Box& box, const Field& positions, Field& field) const {
     return alternate(
-        field, [&] { return constrain_velocities(constraints_, box_, positions, field); },
+        field, [&] { return constrain_velocities(constraints_, box, positions, field); },
         [](std::size_t /*atom*/) { return Vec3d{}; });
 }
 

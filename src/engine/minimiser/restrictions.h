@@ -11,13 +11,13 @@ namespace brisk::minimiser {
 /// which makes the projections orthogonal.
 class Restrictions {
 public:
-    Restrictions(const System& system, const Box& box, const std::array<GroupMask, 3>& frozen);
+    Restrictions(const System& system, const std::array<GroupMask, 3>& frozen);
 
     /// Corrects `positions`, which were reached from `before`. Gives an atom whose constraints cannot be met, if any.
-    std::optional<std::size_t> restore(const Field& before, Field& positions) const;
+    std::optional<std::size_t> restore(const Box& box, const Field& before, Field& positions) const;
 
     /// Leaves the part of `field` along which atoms may move. For forces, the virial is that of the constraints.
-    ConstraintOutcome project(const Field& positions, Field& field) const;
+    ConstraintOutcome project(const Box& box, const Field& positions, Field& field) const;
 
 private:
     struct FrozenAxis {
@@ -30,7 +30,6 @@ private:
     ConstraintOutcome alternate(Field& field, const Constrain& constrain, const Rest& rest) const;
 
     const System& system_;
-    Box box_;
     std::vector<FrozenAxis> frozen_;
     ConstraintPlan constraints_;
 };

@@ -9,9 +9,9 @@ namespace brisk::lammps {
 
 using CommandFamily = CommandTable();
 CommandFamily bonded_commands, box_commands, compute_commands, control_commands, create_atoms_commands, delete_commands,
-    displace_commands, dump_commands, fix_commands, group_commands, hint_commands, lattice_commands, pair_commands,
-    read_data_commands, region_commands, replicate_commands, restart_commands, run_commands, set_commands,
-    thermo_commands, variable_commands, velocity_commands, write_data_commands;
+    displace_commands, dump_commands, fix_commands, group_commands, hint_commands, lattice_commands, minimize_commands,
+    pair_commands, read_data_commands, region_commands, replicate_commands, restart_commands, run_commands,
+    set_commands, thermo_commands, variable_commands, velocity_commands, write_data_commands;
 
 const CommandTable& all_commands() {
     static const CommandTable commands = [] {
@@ -23,11 +23,11 @@ const CommandTable& all_commands() {
             }
         }
         for (CommandFamily* family :
-             {bonded_commands,    box_commands,  compute_commands,   create_atoms_commands, delete_commands,
-              displace_commands,  dump_commands, fix_commands,       group_commands,        hint_commands,
-              lattice_commands,   pair_commands, read_data_commands, region_commands,       replicate_commands,
-              restart_commands,   run_commands,  set_commands,       thermo_commands,       velocity_commands,
-              write_data_commands}) {
+             {bonded_commands,    box_commands,       compute_commands, create_atoms_commands, delete_commands,
+              displace_commands,  dump_commands,      fix_commands,     group_commands,        hint_commands,
+              lattice_commands,   minimize_commands,  pair_commands,    read_data_commands,    region_commands,
+              replicate_commands, restart_commands,   run_commands,     set_commands,          thermo_commands,
+              velocity_commands,  write_data_commands}) {
             std::ranges::copy(family(), std::back_inserter(all));
         }
         return all;

@@ -14,27 +14,6 @@ enum Component { xx, yy, zz, xy, xz, yz };
 
 constexpr std::array<std::string_view, 3> tilt_names{"xy", "xz", "yz"};
 
-template <class Real>
-Triangular<Real> inverse_of(const Triangular<Real>& m) {
-    const Vec3<Real> d{1.0 / m.xx, 1.0 / m.yy, 1.0 / m.zz};
-    return {d.x, d.y, d.z, -m.xy * d.x * d.y, (m.xy * m.yz * d.y - m.xz) * d.x * d.z, -m.yz * d.y * d.z};
-}
-
-/// m s m^T.
-template <class Real>
-Symmetric<Real> transformed(const Triangular<Real>& m, const Symmetric<Real>& s) {
-    const Vec3<Real> a = m * Vec3<Real>{s.xx, s.xy, s.xz}, b = m * Vec3<Real>{s.xy, s.yy, s.yz},
-                     c = m * Vec3<Real>{s.xz, s.yz, s.zz};
-    const auto row = [&](int axis) { return m * Vec3<Real>{a[axis], b[axis], c[axis]}; };
-    const Vec3<Real> x = row(0), y = row(1);
-    return {x.x, y.y, row(2).z, x.y, x.z, y.z};
-}
-
-template <class Real>
-Real volume_of(const Cell<Real>& cell, int dimension) {
-    return cell.edges.xx * cell.edges.yy * (dimension == 3 ? cell.edges.zz : Real(1.0));
-}
-
 }  // namespace
 
 BoxPiston::BoxPiston(const Domain& domain) : fixed_point_(0.5 * (domain.lo + domain.hi)) {
@@ -279,9 +258,7 @@ void BoxPiston::list_energies(const Snapshot& now, std::vector<double>& values) 
     }
     chain_.list_energies(now, {thermal_energy_.in(now), 1, first_thermal_energy, 1}, values);
     if (targets_.has_shape) {
-        const Tensor s = reference_stress(reference, progress, dimension);
-        const Tensor g = transformed<double>(cell.edges, {1, 1, 1});
-        values.push_back(0.5 * (s.xx * g.xx + s.yy * g.yy + s.zz * g.zz) + s.xy * g.xy + s.xz * g.xz + s.yz * g.yz);
+        values.push_back(strain_energy(reference_stress(reference, progress, dimension), cell.edges));
     }
 }
 

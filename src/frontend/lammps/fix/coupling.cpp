@@ -81,9 +81,9 @@ bool PressureTargets::take(std::string_view keyword, Words& words, const World& 
     if (!sets_all && std::ranges::count(component_names, keyword) == 0) {
         return false;
     }
-    const double first = words.real("the first pressure") / world.units.to_pressure;
-    const double last = words.real("the last pressure") / world.units.to_pressure;
-    const double time = words.positive("the damping time");
+    const double first = words.real(has_ramps ? "the first pressure" : "the pressure") / world.units.to_pressure;
+    const double last = has_ramps ? words.real("the last pressure") / world.units.to_pressure : first;
+    const double time = has_ramps ? words.positive("the damping time") : 0;
     for (std::size_t k = 0; k < is_set.size(); ++k) {
         if (sets_all ? axis_across[k] < world.domain.dimension && (k < 3 || keyword == "tri")
                      : keyword == component_names[k]) {
@@ -115,7 +115,8 @@ void PressureTargets::check(const Words& words, const World& world) const {
         const int axis = letter - 'x', first = tied_axes[0] - 'x';
         if (!is_set[axis] || start[axis] != start[first] || stop[axis] != stop[first] ||
             period[axis] != period[first]) {
-            words.fail_line(fmt::format("the coupled axes {} need the same pressures and damping time", tied_axes));
+            words.fail_line(fmt::format("the coupled axes {} need the same pressure{}", tied_axes,
+                                        has_ramps ? "s and damping time" : ""));
         }
     }
 }
@@ -150,14 +151,7 @@ PressureReading read_pressure(Program& program, const Fix& fix, const PressureTa
     for (std::size_t k = 0; k < kinetic.size(); ++k) {
         reading.pressure[k] = (reading.pressure[k] + kinetic[k]) * per_volume;
     }
-    const std::string_view tied = targets.tied_axes.substr(0, dimension);
-    Expression sum;
-    for (const char letter : tied) {
-        sum += reading.pressure[letter - 'x'];
-    }
-    for (const char letter : tied) {
-        reading.pressure[letter - 'x'] = sum / static_cast<double>(tied.size());
-    }
+    reading.pressure = targets.tied(reading.pressure, dimension);
     return reading;
 }
 

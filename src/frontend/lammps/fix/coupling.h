@@ -66,6 +66,7 @@ struct PressureTargets {
     Components<double> start{}, stop{}, period{};
     std::string_view tied_axes;  ///< As in "xy".
     bool has_shape = false;      ///< Whether a component was given by itself.
+    bool has_ramps = true;       ///< Otherwise each keyword takes just one pressure.
 
     /// Takes the values of iso, aniso, tri, couple or a component. False for any other keyword.
     bool take(std::string_view keyword, Words& words, const World& world);
@@ -79,6 +80,20 @@ struct PressureTargets {
         return !has_tilts() && std::ssize(tied_axes) >= world.domain.dimension;
     }
     double shortest_period() const;
+
+    /// Gives the tied axes their mean.
+    template <class Real>
+    Components<Real> tied(Components<Real> pressure, int dimension) const {
+        const std::string_view letters = tied_axes.substr(0, dimension);
+        Real sum = 0.0;
+        for (const char letter : letters) {
+            sum += pressure[letter - 'x'];
+        }
+        for (const char letter : letters) {
+            pressure[letter - 'x'] = sum / static_cast<double>(letters.size());
+        }
+        return pressure;
+    }
 
     /// `progress` goes from zero to one along the ramp.
     template <class Real>

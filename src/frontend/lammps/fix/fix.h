@@ -86,7 +86,8 @@ public:
     virtual bool modify(Job& /*job*/, std::string_view /*keyword*/, Words& /*words*/) { return false; }
 
     bool moves_atoms = false;
-    bool is_coupling = false;  ///< Whether its scalar counts in the thermo keyword ecouple.
+    bool watches_minimisation = false;  ///< Whether its output is also written to then.
+    bool is_coupling = false;           ///< Whether its scalar counts in the thermo keyword ecouple.
     Counts energy = Counts::never, virial = Counts::never;
     /// The computes that it uses. fix_modify changes those that are not empty.
     std::string temperature_id, pressure_id;

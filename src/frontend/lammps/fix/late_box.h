@@ -23,6 +23,33 @@ struct Cell {
     Vec3<Real> at(const Vec3<Real>& fractions) const { return origin + edges * fractions; }
 };
 
+template <class Real>
+Triangular<Real> inverse_of(const Triangular<Real>& m) {
+    const Vec3<Real> d{1.0 / m.xx, 1.0 / m.yy, 1.0 / m.zz};
+    return {d.x, d.y, d.z, -m.xy * d.x * d.y, (m.xy * m.yz * d.y - m.xz) * d.x * d.z, -m.yz * d.y * d.z};
+}
+
+/// m s m^T.
+template <class Real>
+Symmetric<Real> transformed(const Triangular<Real>& m, const Symmetric<Real>& s) {
+    const Vec3<Real> a = m * Vec3<Real>{s.xx, s.xy, s.xz}, b = m * Vec3<Real>{s.xy, s.yy, s.yz},
+                     c = m * Vec3<Real>{s.xz, s.yz, s.zz};
+    const auto row = [&](int axis) { return m * Vec3<Real>{a[axis], b[axis], c[axis]}; };
+    const Vec3<Real> x = row(0), y = row(1);
+    return {x.x, y.y, row(2).z, x.y, x.z, y.z};
+}
+
+template <class Real>
+Real volume_of(const Cell<Real>& cell, int dimension) {
+    return cell.edges.xx * cell.edges.yy * (dimension == 3 ? cell.edges.zz : Real(1.0));
+}
+
+/// Of a cell under a stress that is referred to the unit cube.
+inline double strain_energy(const Tensor& s, const Triangular<double>& edges) {
+    const Tensor g = transformed<double>(edges, {1, 1, 1});
+    return 0.5 * (s.xx * g.xx + s.yy * g.yy + s.zz * g.zz) + s.xy * g.xy + s.xz * g.xz + s.yz * g.yz;
+}
+
 /// The numbers of a Cell, kept from step to step.
 class KeptCell {
 public:

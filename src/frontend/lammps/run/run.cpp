@@ -10,6 +10,7 @@
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/run/lost_atoms.h"
+#include "frontend/lammps/run/minimize.h"
 #include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
@@ -46,13 +47,7 @@ public:
     Run(Job& job, const RunWindow& window) : job_(job), world_(job.world), window_(job.runner.window = window) {}
 
     void execute(bool summarizes) {
-        world_.settle_atoms();
-        remove_lost(0);
-        prepare_fixes(job_, window_.last_step > window_.first_step);
-        job_.computes.prepare(job_);
-        make_outputs();
-
-        window_.is_running = true;
+        begin();
         RunReport report;
         std::int64_t first_output_step = window_.first_step;
         do {
@@ -64,24 +59,78 @@ public:
             pause();
             remove_lost(world_.skin / 2);
         } while (world_.clock.step < window_.last_step);
-        window_.final_seconds = report.loop_seconds;
-        window_.is_running = false;
-
-        for (const std::unique_ptr<Output>& output : outputs_) {
-            output->end();
-        }
-        for (const std::shared_ptr<Fix>& fix : job_.fixes) {
-            fix->finish(job_);
-        }
+        end(report.loop_seconds);
         const std::int64_t steps = window_.last_step - window_.first_step;
         job_.console.write(loop_time_line(world_, steps, report) +
                            (summarizes ? performance_summary(world_, steps, report) : ""));
         job_.console.flush();
     }
 
+    /// After a pause the search starts afresh from where it was.
+    MinimisationReport minimise(Minimisation settings, std::string_view style) {
+        begin();
+        const auto started = [&](const std::string& choice) {
+            if (!window_.is_resumed) {
+                announce(fmt::format("{} style minimization", style), choice);
+            }
+        };
+        MinimisationReport report;
+        do {
+            MinimisationReport part = job_.runner.minimise(job_, settings, outputs_, {started});
+            settings.most_iterations -= part.iterations;
+            settings.most_evaluations -= part.evaluations - 1;
+            if (std::exchange(window_.is_resumed, true)) {
+                carry_over(report, part);
+            }
+            report = std::move(part);
+            pause();
+        } while (report.end == MinimisationReport::End::stopped && world_.clock.step < window_.last_step);
+        window_.last_step = world_.clock.step;
+        end(report.seconds);
+        return report;
+    }
+
 private:
+    void begin() {
+        world_.settle_atoms();
+        remove_lost(0);
+        prepare_fixes(job_, window_.last_step > window_.first_step && !window_.is_minimisation);
+        job_.computes.prepare(job_);
+        make_outputs();
+        window_.is_running = true;
+    }
+
+    void end(double seconds) {
+        window_.final_seconds = seconds;
+        window_.is_running = false;
+        for (const std::unique_ptr<Output>& output : outputs_) {
+            output->end();
+        }
+        for (const std::shared_ptr<Fix>& fix : job_.fixes) {
+            fix->finish(job_);
+        }
+    }
+
+    void announce(std::string_view what, const std::string& choice) {
+        job_.console.write(
+            fmt::format("Setting up {} ...\n  Back end      : {}\n  Unit style    : {}\n  Current step  : {}\n", what,
+                        choice, world_.units.name, window_.first_step));
+        if (!window_.is_minimisation) {
+            job_.console.write(fmt::format("  Time step     : {}\n", world_.clock.time_step));
+        }
+        // Log readers find the start of a thermo table by this line.
+        job_.console.write(memory_line());
+        for (const std::unique_ptr<Output>& output : outputs_) {
+            output->begin();
+        }
+        window_.clock = {};
+    }
+
     void make_outputs() {
         for (const std::shared_ptr<Fix>& fix : job_.fixes) {
+            if (window_.is_minimisation && !fix->watches_minimisation) {
+                continue;
+            }
             if (std::unique_ptr<Output> output = fix->make_output(job_)) {
                 outputs_.push_back(std::move(output));
             }
@@ -120,16 +169,7 @@ private:
             if (window_.is_resumed) {
                 return show_progress(done_before);
             }
-            job_.console.write(fmt::format(
-                "Setting up Verlet run ...\n  Back end      : {}\n  Unit style    : {}\n  Current step  : {}\n"
-                "  Time step     : {}\n",
-                choice, world_.units.name, window_.first_step, world_.clock.time_step));
-            // Log readers find the start of a thermo table by this line.
-            job_.console.write(memory_line());
-            for (const std::unique_ptr<Output>& output : outputs_) {
-                output->begin();
-            }
-            window_.clock = {};
+            announce("Verlet run", choice);
         };
         return {started, [this, done_before](std::int64_t done, double) { show_progress(done_before + done); },
                 is_stop_signalled};
@@ -203,6 +243,9 @@ void run(Job& job, Words& words) {
     const RunRequest request = take_request(words, job.world.clock.step);
     std::int64_t left = request.steps;
     do {
+        if (job.runner.is_halted) {
+            return;
+        }
         const std::int64_t steps = request.every > 0 ? std::min(request.every, left) : left;
         left -= steps;
         const std::int64_t first = job.world.clock.step, last = first + steps;
@@ -239,6 +282,16 @@ void reset_timestep(Job& job, Words& words) {
 void run_style(Job& /*job*/, Words& words) { take_style(words, "style", std::array{std::string_view("verlet")}); }
 
 }  // namespace
+
+MinimisationReport run_minimiser(Job& job, const Minimisation& settings, std::string_view style) {
+    const std::int64_t first = job.world.clock.step, last = first + settings.most_iterations;
+    return Run(job, {.first_step = first,
+                     .last_step = last,
+                     .start_step = first,
+                     .stop_step = last,
+                     .is_minimisation = true})
+        .minimise(settings, style);
+}
 
 CommandTable run_commands() {
     return {{"reset_timestep", reset_timestep}, {"run", run}, {"run_style", run_style}, {"timestep", timestep}};

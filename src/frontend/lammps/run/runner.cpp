@@ -205,7 +205,7 @@ RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::uni
 
 MinimisationReport Runner::minimise(Job& job, Minimisation settings, std::span<const std::unique_ptr<Output>> outputs,
                                     const MinimisationListener& listener) {
-    const std::int64_t first_step = job.world.clock.step;
+    const std::int64_t first_step = job.world.clock.step + (window.is_resumed ? 1 : 0);
     return hand_over(job, true, outputs, first_step, [&](const Protocol& protocol, State& state, auto& observers) {
         settings.program = protocol.program;
         return simulation_->minimise(system(), state, settings, observers, listener);
@@ -255,6 +255,8 @@ Snapshot Runner::between_runs(Job& job, Needs needs) {
 
 void Runner::forget() {
     window = {};
+    minimiser.reset();
+    is_halted = false;
     translation_->forget();
     last_run_ = {};
     measured_ = {};

@@ -52,6 +52,8 @@ public:
 
     RunWindow window;
     RunTaker run_taker;
+    std::shared_ptr<Minimisation> minimiser;  ///< What min_style and min_modify have set, if anything.
+    bool is_halted = false;                   ///< Whether fix halt has ruled out further runs.
 
 private:
     struct Results {

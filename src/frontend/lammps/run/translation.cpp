@@ -55,7 +55,8 @@ std::size_t fingerprint_of(const Job& job, const System& start, bool minimises) 
     const Topology& topology = world.topology;
     const SpecialWeights& special = topology.special;
     Fingerprint print;
-    print.add(start.ids, start.types, start.charges, start.groups, start.masses, start.constraints, minimises);
+    print.add(start.ids, start.types, start.charges, start.groups, start.masses, start.constraints,
+              minimises && !start.constraints.empty());
     print.add(job.pair.revision, parts_matter(job), world.dielectric, world.units.name, world.type_count());
     print.add(world.domain.dimension, world.domain.lower_faces, world.domain.upper_faces, topology.torsion_maps);
     print.add(special.van_der_waals, special.coulomb, special.only_in_angles, special.only_in_dihedrals);
