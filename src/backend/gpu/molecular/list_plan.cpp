@@ -45,8 +45,8 @@ constexpr double search_latency = 4e6;
 void check_support(const ForceField& force_field) {
     if (!force_field.embedding_layers.empty() || !force_field.three_body_layers.empty()) {
         throw BackendLimit(
-            "on a GPU, many-body potentials run only at constant energy, with no molecular terms, and "
-            "with the atom scheme's full lists");
+            "on a GPU, many-body potentials need the atom scheme's full lists, and no bonded terms, constraints, "
+            "rigid bodies or mesh");
     }
     if (force_field.type_count > label_type_mask) {
         throw BackendLimit(fmt::format("molecular runs on a GPU take at most {} atom types", int{label_type_mask}));

@@ -274,8 +274,8 @@ private:
     MoleculeBlock read_block(const Topology& topology) {
         MoleculeBlock block{.type = stream_.index(topology.molecule_types.size(), "a molecule type")};
         const MoleculeType& molecule = topology.molecule_types[block.type];
-        const std::size_t most_atoms = std::numeric_limits<std::int32_t>::max() - atom_count_;
-        block.count = stream_.index(molecule.atoms.empty() ? 0 : most_atoms / molecule.atoms.size() + 1,
+        const std::size_t atoms_left = std::numeric_limits<std::int32_t>::max() - atom_count_;
+        block.count = stream_.index(molecule.atoms.empty() ? 0 : atoms_left / molecule.atoms.size() + 1,
                                     "a block's last molecule");
         const std::size_t size = block.count * molecule.atoms.size();
         atom_count_ += size;
