@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "model/step_program.h"
+#include "plan/long_range/mesh_growth.h"
 #include "plan/long_range/mesh_sum.h"
 
 namespace brisk {
@@ -51,7 +52,8 @@ void complete_frame(Frame& frame, Fields fields, const System& system, const Con
     constant_terms.add_to(frame, fields);
     if (fields.atom_energies || fields.atom_virials) {
         for (const Mesh& mesh : system.meshes) {
-            share_mesh(mesh, frame.state.box, frame.state.positions, frame.atom_energies, frame.atom_virials);
+            share_mesh(grown_to(frame.state.box, mesh), frame.state.box, frame.state.positions, frame.atom_energies,
+                       frame.atom_virials);
         }
     }
     if (program != nullptr && fields.totals) {

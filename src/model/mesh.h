@@ -34,7 +34,8 @@ struct Mesh {
     enum class Part { coulomb, dispersion };
 
     Part part = Part::coulomb;
-    Vec3i size;  ///< Each has no prime factor above 7.
+    Vec3i size;     ///< Each has no prime factor above 7.
+    Vec3d spacing;  ///< The box's edges over `size`, as it was chosen. Zero if the size is to stay as the box grows.
     MeshWindow window;
     /// For each edge and each of its `size` wave numbers, 1 over the squared modulus of the window's transform.
     std::array<std::vector<double>, 3> deconvolution;

@@ -47,9 +47,8 @@ public:
     }
 
     bool try_reload(const State& state) override {
-        const bool has_reloaded = stepper_->try_reload(state);
         earlier_builds_ = stepper_->statistics().list_builds;
-        return has_reloaded;
+        return stepper_->try_reload(state);
     }
 
     void evaluate(Fields wanted) override { stepper_->evaluate(wanted); }

@@ -6,6 +6,7 @@
 #include "backend/reference/program_runner.h"
 #include "backend/reference/stepper.h"
 #include "base/stopwatch.h"
+#include "plan/long_range/mesh_growth.h"
 #include "plan/long_range/mesh_sum.h"
 #include "plan/pair_search.h"
 #include "plan/site_placement.h"
@@ -19,6 +20,7 @@ public:
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision /*precision*/) override {
         system_ = &system;
+        meshes_ = system.meshes;
         stepper_.emplace(system, plan);
         program_ = plan.program;
         if (program_) {
@@ -129,7 +131,8 @@ private:
             reference::add_three_body_forces(*system_, layer, pairs_, forces_);
         }
         forces_.sums.listed = reference::add_listed_forces(*system_, state_.box, state_.positions, forces_);
-        for (const Mesh& mesh : system_->meshes) {
+        for (Mesh& mesh : meshes_) {
+            mesh = grown_to(state_.box, std::move(mesh));
             const MeshSum sum = sum_mesh(mesh, mesh.cell(state_.box), state_.positions, forces_.on_atom);
             forces_.sums.meshes.push_back(sum.energy);
             forces_.sums.virial += sum.virial;
@@ -139,6 +142,7 @@ private:
     }
 
     const System* system_ = nullptr;
+    std::vector<Mesh> meshes_;
     State state_;
     std::optional<reference::Stepper> stepper_;
     std::shared_ptr<const ProgramPlan> program_;

@@ -9,6 +9,7 @@
 #include "physics/bonded/registry.h"
 #include "plan/long_range/choice.h"
 #include "plan/long_range/excluded_terms.h"
+#include "plan/long_range/mesh_growth.h"
 
 namespace brisk {
 namespace {
@@ -180,6 +181,7 @@ LongRangeChoice add_coulomb_sum(System& system, const State& state, const Coulom
     }
     const Window window = prolate ? prolate->window : b_spline_window(stated.order);
     Mesh& mesh = system.meshes.emplace_back(make_mesh(splitting, window, choice.size, std::move(strengths)));
+    note_spacing(state.box, mesh);
     mesh.slab_gap = slab_gap;
     mesh.height_factor = is_open ? sum.height_factor : 1;
     mesh.net_energy_times_volume /= mesh.height_factor;
@@ -219,6 +221,7 @@ LongRangeChoice add_dispersion_sum(System& system, const State& state, const Dis
         }
         system.meshes.push_back(make_mesh(gaussian_dispersion(beta, std::copysign(1.0, mode.value)), window,
                                           usable_size(stated), std::move(strengths)));
+        note_spacing(state.box, system.meshes.back());
     }
     return {"Gaussian splitting", stated.cutoff, usable_size(stated), stated.order, static_cast<int>(modes.size())};
 }

@@ -231,6 +231,25 @@ TEST_P(EveryBackend, MolecularBarostatShrinksTheBoxBelowTwiceTheCutoff) {
     check_molecular_run(sample, protocol);
 }
 
+TEST_P(EveryBackend, MolecularMeshKeepsItsAccuracyAsTheBoxGrows) {
+    SKIP_IF_KERNELS_ARE_SPARED();
+    const Sample start = water({{5, 5, 5}});
+    Sample sample = with_mesh(start, SplittingWish::prolate);
+    Protocol protocol = production(sample);
+    protocol.barostat.pressure = -1e6 * protocol.barostat.pressure;
+    protocol.steps = 60;
+    const Frame last = record(unaudited(), sample, protocol, 5, whole_state).back();
+    ASSERT_GT(last.state.box.lengths.x, 1.5 * start.state.box.lengths.x);
+
+    const Sample exact = with_mesh({start.system, last.state}, SplittingWish::gaussian);
+    const Frame expected = record(reference(), exact, leapfrog(0), 1, whole_state).back();
+    double squared_error = 0;
+    for (std::size_t atom = 0; atom < last.forces.size(); ++atom) {
+        squared_error += squared_length(last.forces[atom] - expected.forces[atom]);
+    }
+    EXPECT_LT(std::sqrt(squared_error / static_cast<double>(last.forces.size())), 0.6);
+}
+
 TEST_P(EveryBackend, MolecularDiluteGas) {
     check_molecular_run(with_reaction_field(water({.cells = {5, 4, 3}, .spacing = 4})), leapfrog(molecular_steps));
 }

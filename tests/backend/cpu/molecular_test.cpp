@@ -189,7 +189,7 @@ TEST(MolecularLists, OutliveAReloadThatMovesLittle) {
     EXPECT_EQ(count_searches({0.01, -0.02, 0.01}, 1), 0);
     EXPECT_EQ(count_searches({1024, 0, 0}, 1), 1);
     state.images.assign(state.images.size(), {});
-    EXPECT_EQ(count_searches({}, 1), 2);
+    EXPECT_EQ(count_searches({}, 1), 1);
 }
 
 TEST(PairParts, WaterHasOneForChargesAndOneForOxygens) {

@@ -1,6 +1,9 @@
 #include "backend/cpu/molecular/part_forces.h"
 
+#include <algorithm>
+
 #include "backend/cpu/snapshot.h"
+#include "plan/long_range/mesh_growth.h"
 
 namespace brisk::cpu {
 namespace {
@@ -24,8 +27,8 @@ constexpr std::size_t first_component(std::size_t slot) {
 template <class Real>
 PartForces<Real>::PartForces(const Kernels<Real>& kernels, Team& team, const System& whole, PairPart part,
                              const State& state, const StepPlan& plan, const std::optional<FixedLives>& lives)
-    : team_(team),
-      whole_(whole),
+    : mesh_kernels_(kernels.mesh),
+      team_(team),
       part_(std::move(part)),
       neighbourhood_(kernels, team, part_.system, state_of(part_, state), plan, lives),
       forces_(kernels, team, part_.system, neighbourhood_, plan),
@@ -33,15 +36,36 @@ PartForces<Real>::PartForces(const Kernels<Real>& kernels, Team& team, const Sys
       moves_(team.size()),
       places_(part_.atoms.size()) {
     for (const std::size_t mesh : part_.meshes) {
-        meshes_.emplace_back(kernels.mesh, team, whole.meshes[mesh], state.box, neighbourhood_.sorted_axes());
+        grown_meshes_.push_back(whole.meshes[mesh]);
     }
+    make_mesh_solvers(state.box);
     team.for_each_domain([&](int domain) { note_new_clusters(domain); });
+}
+
+template <class Real>
+void PartForces<Real>::make_mesh_solvers(const Box& box) {
+    meshes_.clear();
+    for (Mesh& mesh : grown_meshes_) {
+        mesh = grown_to(box, std::move(mesh));
+        meshes_.emplace_back(mesh_kernels_, team_, mesh, box, neighbourhood_.sorted_axes());
+    }
+}
+
+template <class Real>
+void PartForces<Real>::assign_to_meshes(int domain) {
+    for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
+        meshes_[mesh].assign(domain, domains_[domain].meshes[mesh].atoms);
+    }
 }
 
 template <class Real>
 void PartForces<Real>::set_box(const Box& box) {
     neighbourhood_.set_box(box);
     team_.for_each_domain([&](int domain) { aim_offsets(domain); });
+    if (std::ranges::any_of(grown_meshes_, [&](const Mesh& mesh) { return has_outgrown(box, mesh); })) {
+        make_mesh_solvers(box);
+        team_.for_each_domain([&](int domain) { assign_to_meshes(domain); });
+    }
     for (MeshSolver<Real>& mesh : meshes_) {
         mesh.set_box(box);
     }
@@ -100,16 +124,14 @@ void PartForces<Real>::note_new_clusters(int domain) {
         }
         places_[atom] = {static_cast<std::uint32_t>(domain), slot};
         for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
-            if (whole_.meshes[part_.meshes[mesh]].strengths[source] != 0) {
+            if (grown_meshes_[mesh].strengths[source] != 0) {
                 own.meshes[mesh].atoms.push_back(source);
                 own.meshes[mesh].slots.push_back(slot);
             }
         }
     }
     aim_offsets(domain);
-    for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
-        meshes_[mesh].assign(domain, own.meshes[mesh].atoms);
-    }
+    assign_to_meshes(domain);
 }
 
 template <class Real>

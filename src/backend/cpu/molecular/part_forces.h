@@ -68,15 +68,18 @@ private:
         std::uint32_t domain, slot;
     };
 
+    void make_mesh_solvers(const Box& box);
+    void assign_to_meshes(int domain);
     void search(const Vec3d* positions);
     void note_new_clusters(int domain);
     void aim_offsets(int domain);
 
+    const MeshKernels<Real>& mesh_kernels_;
     Team& team_;
-    const System& whole_;
     PairPart part_;
     Neighbourhood<Real> neighbourhood_;
     Forces<Real> forces_;
+    std::vector<Mesh> grown_meshes_;
     std::deque<MeshSolver<Real>> meshes_;
     std::vector<Domain> domains_;
     std::vector<MotionResult> moves_;

@@ -54,9 +54,8 @@ void add_totals(Trace& trace, const Symmetric<Traced>& virial, const Traced& ene
 
 }  // namespace
 
-MeshSolver::MeshSolver(Commons& commons, const System& system, unsigned number, double atoms_per_box)
-    : commons_(commons), number_(number), module_(commons), fourier_(system.meshes[number].size, commons.precision) {
-    const Mesh& mesh = system.meshes[number];
+MeshSolver::MeshSolver(Commons& commons, const System& system, const Mesh& mesh, unsigned number, double atoms_per_box)
+    : commons_(commons), number_(number), module_(commons), fourier_(mesh.size, commons.precision) {
     module_.set_first_constants(mesh.window.coefficients);
     module_.define("SUPPORT", mesh.window.support);
     module_.define("DEGREE", mesh.window.degree);

@@ -10,7 +10,7 @@ namespace brisk::gpu::molecular {
 class MeshSolver {
 public:
     /// `atoms_per_box` is how many the box would hold at the density that they see.
-    MeshSolver(Commons& commons, const System& system, unsigned number, double atoms_per_box);
+    MeshSolver(Commons& commons, const System& system, const Mesh& mesh, unsigned number, double atoms_per_box);
 
     /// Must follow each change of the box.
     Launch tabulation() const { return fourier_.tabulation(module_); }

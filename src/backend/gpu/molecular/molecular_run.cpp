@@ -10,11 +10,13 @@
 #include "backend/gpu/molecular/pipeline.h"
 #include "backend/gpu/molecular/scheme_trial.h"
 #include "backend/gpu/molecular/search_schedule.h"
+#include "plan/step_traits.h"
 
 namespace brisk::gpu {
 namespace molecular {
 namespace {
 
+constexpr std::int64_t steps_between_mesh_checks = 500;
 constexpr std::size_t most_steps_per_graph = 25;
 constexpr std::size_t most_graphs = 256;
 
@@ -60,10 +62,15 @@ public:
 
     void advance(std::int64_t steps, Fields wanted) override {
         throw_fault(true);
-        if (!pipeline_->suits(StateTransfer::kept_box(control_))) {
-            rebuild();
+        const std::int64_t last_step = next_step_ - 1 + steps;
+        const std::int64_t stride = changes_box(plan_) && !system_.meshes.empty() ? steps_between_mesh_checks : steps;
+        while (next_step_ <= last_step) {
+            if (!pipeline_->suits(StateTransfer::kept_box(control_))) {
+                rebuild();
+            }
+            const std::int64_t stop = std::min(last_step, next_step_ - 1 + stride);
+            run_through(stop, stop == last_step ? wanted : Fields{});
         }
-        run_through(next_step_ - 1 + steps, wanted);
     }
 
     Frame snapshot(Fields wanted) override {

@@ -6,6 +6,7 @@
 
 #include "backend/gpu/molecular/atom_order.h"
 #include "backend/gpu/program_memory.h"
+#include "plan/long_range/mesh_growth.h"
 #include "plan/step_traits.h"
 
 namespace brisk::gpu::molecular {
@@ -49,7 +50,8 @@ Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system,
       coupler_(commons_, coupling_, plan.protocol.leapfrog),
       transfer_(commons_, system, constraints_) {
     for (unsigned number = 0; number < system.meshes.size(); ++number) {
-        meshes_.emplace_back(commons_, system, number, list_plan_.density * state.box.volume());
+        const Mesh& mesh = grown_meshes_.emplace_back(grown_to(state.box, system.meshes[number]));
+        meshes_.emplace_back(commons_, system, mesh, number, list_plan_.density * state.box.volume());
     }
     upload_atoms(commons_, system, plan.protocol, coupling_, list_plan_.inert_types);
     load(state);
@@ -89,6 +91,7 @@ bool Pipeline::suits(const Box& box) const {
     const Vec3d& least = list_plan_.grid.least_heights;
     return (commons_.is_tilted || !box.is_tilted()) && box.periodic == planned_box_.periodic && heights.x >= least.x &&
            heights.y >= least.y && heights.z >= least.z &&
+           std::ranges::none_of(grown_meshes_, [&](const Mesh& mesh) { return has_outgrown(box, mesh); }) &&
            std::abs(std::log(box.volume() / planned_box_.volume())) < std::log(widest_volume_ratio);
 }
 

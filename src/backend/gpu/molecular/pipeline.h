@@ -73,6 +73,7 @@ private:
     Commons commons_;
     PairLists lists_;
     PairForces pairs_;
+    std::deque<Mesh> grown_meshes_;
     std::deque<MeshSolver> meshes_;
     Updater updater_;
     ListedForces listed_;

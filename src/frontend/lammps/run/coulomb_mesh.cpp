@@ -12,16 +12,13 @@
 #include "model/instance_builder.h"
 #include "model/system.h"
 #include "physics/bonded/registry.h"
+#include "plan/long_range/mesh_growth.h"
 
 namespace brisk::lammps {
 namespace {
 
 /// Within the margin that both kinds of sum keep to the stated accuracy.
 bool is_near(double a, double b) { return std::abs(a - b) <= 0.02 * b; }
-
-Vec3d edges_of(const Box& box) {
-    return {box.lengths.x, std::hypot(box.xy, box.lengths.y), std::hypot(box.xz, box.yz, box.lengths.z)};
-}
 
 /// The sum takes all special pairs as excluded, so those with a weight get that share of the bare force back.
 void add_weighted_pairs(System& system, const std::array<double, 3>& weights) {
@@ -67,7 +64,7 @@ bool CoulombMesh::wants_renewal(const Job& job, const Outlook& outlook) {
         return false;
     }
     Occasion now = *occasion_;
-    now.edges = edges_of(job.world.domain.box());
+    now.edges = edge_lengths(job.world.domain.box());
     return !now.is_like(*occasion_) || (has_put_off_search_ && repays_search(job.world));
 }
 
@@ -76,7 +73,7 @@ void CoulombMesh::add(const Job& job, const Outlook& outlook, const EwaldPairs& 
     const KspaceRequest& request = job.pair.long_range.request();
     const EwaldSettings& settings = pairs.settings;
     const std::vector<double>& q = system.charges;
-    const Occasion now{request, settings.cutoff, edges_of(state.box),
+    const Occasion now{request, settings.cutoff, edge_lengths(state.box),
                        system.force_field.coulomb_constant * std::inner_product(q.begin(), q.end(), q.begin(), 0.0)};
     if (!searched_ || !now.is_like(occasion_.value())) {
         occasion_ = now;
