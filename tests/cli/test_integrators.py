@@ -36,7 +36,9 @@ def test_cpu_gives_what_lammps_gave(brisk, name):
         assert numbers(line) == pytest.approx(numbers(expected), rel=1e-6, abs=1e-8), expected
 
 
-@pytest.mark.parametrize("thermostat", ["langevin 2 2 0.1 3 tally yes zero yes", "temp/csvr 2 2 0.05 3", "temp/csld 2 2 0.1 3"])
+@pytest.mark.parametrize(
+    "thermostat", ["langevin 2 2 0.1 3 tally yes zero yes", "temp/csvr 2 2 0.05 3", "temp/csld 2 2 0.1 3"]
+)
 def test_noise_gives_canonical_temperatures_and_counts_its_work(brisk, crystal, thermostat):
     script = f"{crystal}velocity all create 1 1\nfix 1 all nve\nfix 2 all {thermostat}\ntimestep 0.003\nthermo 20\n---\nrun 8000"
     temperatures, energies, conserved = columns(brisk, script, "temp etotal econserve")

@@ -2,11 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "frontend/lammps/compute/tensor_components.h"
 #include "frontend/lammps/output/output.h"
 
 namespace brisk::lammps {
 
 std::unique_ptr<Output> Fix::make_output(Job& /*job*/) { return nullptr; }
+
+void Fix::add_atom_virials(const Snapshot& now, std::span<Tensor> virials) const {
+    for (std::size_t index = 0; index < atom_virials.size(); ++index) {
+        const std::span<const double> values = atom_virials[index].in(now);
+        for (std::size_t atom = 0; atom < virials.size(); ++atom) {
+            virials[atom].*tensor_components[index % tensor_components.size()] += values[atom];
+        }
+    }
+}
 
 double Fixes::removed_dof(const World& world, Groups of) const {
     double removed = 0;

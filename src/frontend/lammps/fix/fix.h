@@ -6,10 +6,14 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/tensor.h"
 #include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/fix/memory.h"
 #include "frontend/lammps/job.h"
 #include "frontend/lammps/state/atoms.h"
 #include "frontend/lammps/state/named.h"
@@ -82,6 +86,8 @@ public:
     virtual ComputeOutputs outputs(const Scope& /*scope*/) const { return {}; }
     /// The degrees of freedom that it takes from the atoms of a group. Valid after `prepare`.
     virtual double removed_dof(const World& /*world*/, Groups /*of*/) const { return 0; }
+    /// Adds each atom's share of its virial. It takes need::columns, need::positions and need::box.
+    virtual void add_atom_virials(const Snapshot& now, std::span<Tensor> virials) const;
     /// Takes the values of a keyword of fix_modify that is its own. False if it has no such keyword.
     virtual bool modify(Job& /*job*/, std::string_view /*keyword*/, Words& /*words*/) { return false; }
 
@@ -93,6 +99,8 @@ public:
     std::string temperature_id, pressure_id;
     std::array<bool, 6> box_parts{};    ///< Which of lx, ly, lz, xy, xz and yz it controls.
     std::shared_ptr<LateBox> late_box;  ///< Set if it changes the box at the end of a step.
+    /// Six for each AtomView::add_virial of a step, if a compute wants them.
+    std::vector<AtomColumn> atom_virials;
 };
 
 struct Fixes : Named<std::shared_ptr<Fix>> {

@@ -36,6 +36,7 @@ Program::Program(Job& job, const System& system, Purpose purpose)
     anchor_step_.value() = static_cast<double>(world().clock.anchor_step);
     anchor_time_.value() = world().clock.anchor_time;
     for (const std::shared_ptr<Fix>& fix : job.fixes) {
+        fix->atom_virials.clear();
         is_plain_[fix.get()] = fix->add_plainly(world(), protocol_);
     }
     write_moments();
@@ -184,6 +185,10 @@ void Program::write(Variable variable, Groups group, const Expression& is_chosen
 }
 
 bool Program::is_resumed() const { return job_.runner.window.is_resumed; }
+
+bool Program::keeps_atom_virials() const {
+    return std::ranges::count(job_.computes, "stress/atom", &Compute::style) > 0;
+}
 
 Expression Program::operator[](const Global& global) { return writer_.read(variable_of(global)); }
 void Program::set(const Global& global, const Expression& value) { writer_.write(variable_of(global), value); }

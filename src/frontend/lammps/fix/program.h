@@ -151,6 +151,9 @@ public:
     /// Whether a run goes on after a pause. What it does only at its true start belongs in Fix::prepare, or under this.
     bool is_resumed() const;
 
+    /// Whether a compute may ask for each atom's share of the virial.
+    bool keeps_atom_virials() const;
+
     AtomView atoms(Groups group = group_all) { return {*this, group}; }
     /// `bodies` must be the same object at each call. Throws Error if another fix has one of their atoms in a body.
     BodyView bodies(const Bodies& bodies);

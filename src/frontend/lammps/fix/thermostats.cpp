@@ -251,6 +251,8 @@ public:
         define_temperature(job, group);
     }
 
+    void keep(World& /*world*/, KeptState& state) override { state.number("energy_taken", removed_); }
+
     void prepare(Job& job) override {
         seed_.before_run(job);
         if (job.fixes.removed_dof(job.world, group) > 0) {

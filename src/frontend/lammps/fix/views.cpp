@@ -116,10 +116,20 @@ void AtomView::report_energy(const Global& target, const Expression& value) cons
 }
 
 void AtomView::add_virial(const Symmetric<Expression>& value) const {
-    if (program_->fix_->virial == Fix::Counts::yes) {
-        std::uint32_t index = program_->next_virial();
-        for (const Expression& part : {value.xx, value.yy, value.zz, value.xy, value.xz, value.yz}) {
-            program_->writer_.sum_into({Kind::global, index++}, Pass::Scope::atoms, masked(part));
+    Fix& fix = *program_->fix_;
+    if (fix.virial != Fix::Counts::yes) {
+        return;
+    }
+    const std::array parts{value.xx, value.yy, value.zz, value.xy, value.xz, value.yz};
+    std::size_t column = parts.size() * program_->virials_used_[&fix];
+    std::uint32_t index = program_->next_virial();
+    for (const Expression& part : parts) {
+        program_->writer_.sum_into({Kind::global, index++}, Pass::Scope::atoms, masked(part));
+        if (program_->keeps_atom_virials()) {
+            if (column == fix.atom_virials.size()) {
+                fix.atom_virials.emplace_back(program_->job().world.atoms);
+            }
+            program_->atoms().set(fix.atom_virials[column++], masked(part));
         }
     }
 }

@@ -9,6 +9,7 @@
 #include "frontend/lammps/fix/late_box.h"
 #include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/restart/restarts.h"
+#include "frontend/lammps/run/shrinking_faces.h"
 #include "frontend/lammps/run/translation.h"
 #include "frontend/lammps/script/script.h"
 
@@ -45,7 +46,7 @@ struct StepMemo {
 class OutputObserver : public Observer {
 public:
     OutputObserver(Output& output, const Job& job, const Translation& translation, const RunWindow& run,
-                   std::int64_t first_step, StepMemo& memo)
+                   std::int64_t first_step, StepMemo& memo, ShrinkingFaces& faces)
         : output_(output),
           world_(job.world),
           fixes_(job.fixes),
@@ -53,6 +54,7 @@ public:
           run_(run),
           first_step_(first_step),
           memo_(memo),
+          faces_(faces),
           fields_(fields_for(output.needs(), world_.domain)) {}
 
     std::optional<std::int64_t> next_step(std::int64_t step) const override {
@@ -73,7 +75,7 @@ public:
         now.domain.follow(state.box);
         std::vector<Vec3d> carried;
         show_late_boxes(fixes_, now, carried);
-        now.domain.shrink_wrap(now.positions);
+        faces_.place(now);
         output_.write(now);
     }
 
@@ -88,6 +90,7 @@ private:
     const RunWindow& run_;
     std::int64_t first_step_;
     StepMemo& memo_;
+    ShrinkingFaces& faces_;
     Fields fields_;
 };
 
@@ -169,10 +172,12 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
     last_run_ = {};
     measured_ = {};
     StepMemo memo;
+    ShrinkingFaces faces(world);
     std::deque<OutputObserver> observers;
     std::vector<Observer*> pointers;
     for (const std::unique_ptr<Output>& output : outputs) {
-        pointers.push_back(&observers.emplace_back(*output, job, *translation_, window, first_output_step, memo));
+        pointers.push_back(
+            &observers.emplace_back(*output, job, *translation_, window, first_output_step, memo, faces));
     }
     Program program(job, system(), minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
     LentState lent(world, *translation_);

@@ -45,7 +45,9 @@ struct World {
     Topology topology;
     Named<MoleculeTemplate> molecules{"molecule template"};
     double dielectric = 1;
-    double skin = unit_styles[0].default_skin;  ///< Only decides how far out an atom counts as lost.
+    // These two only decide how far out an atom counts as lost, and when shrinking faces move.
+    double skin = unit_styles[0].default_skin;
+    bool checks_moves = true;
 
     int type_count() const { return static_cast<int>(masses.size()); }
     double mass_of(std::size_t atom) const { return masses[atoms.types[atom]]; }

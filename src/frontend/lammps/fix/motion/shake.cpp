@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <set>
 
 #include "frontend/lammps/arguments.h"
@@ -112,6 +113,7 @@ public:
         links_ = find_links(world, group, take_selection(words, world));
         for (int axis = 0; axis < 3; ++axis) {
             corrections_.emplace_back(job.world.atoms);
+            holding_forces_.emplace_back(job.world.atoms);
         }
     }
 
@@ -155,6 +157,23 @@ public:
         }));
     }
 
+    /// The atoms of a cluster have equal shares.
+    void add_atom_virials(const Snapshot& now, std::span<Tensor> virials) const override {
+        const Box box = now.domain.box();
+        const std::vector<std::uint32_t> centers = find_centers(now.world.atoms);
+        const std::array forces{holding_forces_[0].in(now), holding_forces_[1].in(now), holding_forces_[2].in(now)};
+        std::vector<Tensor> sums(virials.size());
+        std::vector<double> sizes(virials.size());
+        for (std::size_t atom = 0; atom < virials.size(); ++atom) {
+            const Vec3d arm = box.nearest_image(now.positions[atom] - now.positions[centers[atom]]);
+            sums[centers[atom]] += outer(arm, {forces[0][atom], forces[1][atom], forces[2][atom]});
+            ++sizes[centers[atom]];
+        }
+        for (std::size_t atom = 0; atom < virials.size(); ++atom) {
+            virials[atom] += (1 / sizes[centers[atom]]) * sums[centers[atom]];
+        }
+    }
+
     void set_up(Program& program) override {
         // As in LAMMPS, the first forces are those of the positions as they were given.
         find_corrections(program.world(), program.is_resumed());
@@ -170,7 +189,7 @@ public:
     void post_force(Program& program) override {
         const double step = program.time_step();
         if (style == "shake") {
-            return program.hold(HoldByForces{step, step * step});
+            return hold(program, step * step);
         }
         // It is the velocities after the coming kick that must keep the distances.
         program.atoms(group).kick(step / 2);
@@ -187,8 +206,40 @@ public:
     void min_post_force(Program& /*program*/) override {}
 
 private:
-    static void hold_from_whole_step(Program& program) {
-        program.hold(HoldByForces{program.time_step(), square(program.time_step()) / 2});
+    void hold_from_whole_step(Program& program) const { hold(program, square(program.time_step()) / 2); }
+
+    void hold(Program& program, double squared_time) const {
+        const auto note_force = [&](double share_of_noted) {
+            const AtomView atoms = program.atoms(group);
+            for (int axis = 0; axis < 3 && program.keeps_atom_virials(); ++axis) {
+                atoms.set(holding_forces_[axis], atoms.force()[axis] + share_of_noted * atoms[holding_forces_[axis]]);
+            }
+        };
+        note_force(0);
+        program.hold(HoldByForces{program.time_step(), squared_time});
+        note_force(-1);
+    }
+
+    /// For each atom, the one at the centre of its cluster.
+    std::vector<std::uint32_t> find_centers(const Atoms& atoms) const {
+        const AtomIndex index(atoms.ids);
+        std::vector<std::uint32_t> centers(atoms.size());
+        std::iota(centers.begin(), centers.end(), 0);
+        std::vector<bool> is_placed(atoms.size());
+        for (const Link& link : links_) {
+            const std::optional<std::uint32_t> center = index.find(link.center_id);
+            for (const std::int64_t end : {link.first_id, link.second_id}) {
+                if (const std::optional<std::uint32_t> atom = index.find(end); atom && center) {
+                    if (is_placed[*atom] && centers[*atom] != *center) {
+                        throw Error(
+                            fmt::format("fix {}: per-atom stress is not supported for chains of constraints", id));
+                    }
+                    centers[*atom] = *center;
+                    is_placed[*atom] = true;
+                }
+            }
+        }
+        return centers;
     }
 
     HeldKinds take_selection(Words& words, const World& world) {
@@ -259,7 +310,7 @@ private:
 
     double stiffness_;
     std::vector<Link> links_;
-    std::vector<AtomColumn> corrections_;
+    std::vector<AtomColumn> corrections_, holding_forces_;
 };
 
 }  // namespace

@@ -43,6 +43,21 @@ void BodyCoupling::check(const Words& words, const World& world) const {
     }
 }
 
+void BodyCoupling::keep(KeptState& state) const {
+    if (has_thermostat()) {
+        chains_.translation.keep(state, "translation", period_);
+        chains_.rotation.keep(state, "rotation", period_);
+    }
+    if (has_barostat()) {
+        box_chain_.keep(state, "barostat", targets_.shortest_period());
+        for (int axis = 0; axis < 3; ++axis) {
+            if (targets_.is_set[axis]) {
+                state.number(fmt::format("strain_rate_{}", axis + 1), rates_[axis]);
+            }
+        }
+    }
+}
+
 void BodyCoupling::set_up(Program& program, const Fix& fix, const ByMotion<Expression>& twice_kinetic) const {
     const Units& units = program.world().units;
     if (has_thermostat()) {

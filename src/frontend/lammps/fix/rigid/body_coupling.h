@@ -27,6 +27,7 @@ public:
     bool has_barostat() const { return targets_.any(); }
     const PressureTargets& targets() const { return targets_; }
 
+    void keep(KeptState& state) const;
     void set_degrees(const ByMotion<double>& degrees) { degrees_ = degrees; }
     void set_up(Program& program, const Fix& fix, const ByMotion<Expression>& twice_kinetic) const;
 

@@ -75,6 +75,13 @@ public:
         return Coupling::modify(job, keyword, words);
     }
 
+    void keep(World& /*world*/, KeptState& state) override {
+        coupling_.keep(state);
+        if (!measures_each_run_) {
+            bodies_.keep(state);
+        }
+    }
+
     void prepare(Job& job) override {
         require_own_box_parts(job, *this);
         const auto is_this = [&](const std::shared_ptr<Fix>& fix) { return fix.get() == this; };
@@ -283,7 +290,11 @@ private:
     ByMotion<Vector> sum_loads(Program& program) const {
         const BodyView view = view_of_bodies(program);
         const Vector force = view.atoms(group).force();
-        ByMotion<Vector> loads{view.sum_of_atoms(force), view.sum_of_atoms(cross(present_arm(program), force))};
+        // A sum over the system is spread over threads, which matters for one large body.
+        const auto sum = [&](const Vector& value) {
+            return bodies_.count() == 1 ? view.atoms(group).sum(value) : view.sum_of_atoms(value);
+        };
+        ByMotion<Vector> loads{sum(force), sum(cross(present_arm(program), force))};
         if (langevin_) {
             add_friction_and_noise(program, *langevin_, loads);
         }

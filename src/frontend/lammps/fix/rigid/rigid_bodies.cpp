@@ -9,6 +9,7 @@
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/commands/per_atom_values.h"
 #include "frontend/lammps/formula/formula.h"
+#include "frontend/lammps/restart/kept_state.h"
 #include "io/line_reader.h"
 #include "plan/long_range/numerics.h"
 
@@ -150,6 +151,32 @@ void RigidBodies::read_file(const std::string& path, const World& world) {
         body.momentum = unit * take_vector(words, "the angular momentum");
         body.center += world.domain.box().span(take_vector(words, "the image flags"));
         words.finish();
+    }
+}
+
+void RigidBodies::keep(KeptState& state) const {
+    if (!state.is_restoring() && !is_measured()) {
+        return;
+    }
+    bool is_restored = state.columns("offset", offsets_);
+    const auto keep_column = [&](std::string_view name, const BodyColumn& column) {
+        column.values().resize(count());
+        is_restored &= state.numbers(name, column.values());
+    };
+    keep_column("mass", mass);
+    keep_column("orientation_0", orientation_w_);
+    for (const auto& [name, vector] : {std::pair{"center", &center},
+                                       {"image", &image},
+                                       {"velocity", &velocity},
+                                       {"angular_momentum", &momentum},
+                                       {"orientation", &orientation_v_},
+                                       {"inverse_moment", &inverse_moments_}}) {
+        for (int axis = 0; axis < 3; ++axis) {
+            keep_column(fmt::format("{}_{}", name, axis + 1), vector->parts[axis]);
+        }
+    }
+    if (state.is_restoring() && !is_restored) {
+        mass.values().clear();
     }
 }
 

@@ -11,6 +11,8 @@
 
 namespace brisk::lammps {
 
+class KeptState;
+
 /// A vector for each body.
 struct BodyVector {
     Vector in(const BodyView& view) const { return {view[parts[0]], view[parts[1]], view[parts[2]]}; }
@@ -31,6 +33,8 @@ public:
     std::size_t count() const { return labels_.size(); }
     /// Reads values that take the place of measured ones.
     void read_file(const std::string& path, const World& world);
+
+    void keep(KeptState& state) const;
 
     /// Takes shape and motion from the atoms.
     void measure(const World& world);
