@@ -12,7 +12,7 @@ public:
     /// `atoms_per_box` is how many the box would hold at the density that they see.
     MeshSolver(Commons& commons, const System& system, const Mesh& mesh, unsigned number, double atoms_per_box);
 
-    /// Must follow each change of the box.
+    /// Must come between a change of the box and the next forces without totals.
     Launch tabulation() const { return fourier_.tabulation(module_); }
     void append(Launches& launches, bool with_totals) const;
 

@@ -12,6 +12,8 @@ class PairForces {
 public:
     PairForces(Commons& commons, const System& system, const ListPlan& plan, const PairLists& lists);
 
+    /// Starts to compile a kernel that would otherwise wait until it is used.
+    void prepare(PairOutput output) const { module_for(output); }
     void append(Launches& launches, PairOutput output, bool prunes) const;
 
     /// These two run the loop once more, on the state that was last kept.

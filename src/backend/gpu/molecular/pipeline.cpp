@@ -54,6 +54,9 @@ Pipeline::Pipeline(Device& device, ProgramCache& programs, const System& system,
         meshes_.emplace_back(commons_, system, mesh, number, list_plan_.density * state.box.volume());
     }
     upload_atoms(commons_, system, plan.protocol, coupling_, list_plan_.inert_types);
+    if (changes_box(plan)) {
+        pairs_.prepare(pair_output({.has_totals = true}));
+    }
     load(state);
 }
 
@@ -117,6 +120,14 @@ void Pipeline::append_step(Launches& launches, const StepKind& kind) const {
     }
 }
 
+PairOutput Pipeline::pair_output(const StepKind& kind) const {
+    if (kind.has_atom_values) {
+        return output_atom_values;
+    }
+    const bool needs_energy = kind.keeps_state || (plan_.program && plan_.program->reads_potential_energy);
+    return !kind.has_totals ? output_forces : needs_energy ? output_totals : output_virial;
+}
+
 void Pipeline::append_forces(Launches& launches, const StepKind& kind) const {
     if (kind.has_atom_values) {
         launches.push_back(transfer_.clearing_atom_values());
@@ -128,13 +139,9 @@ void Pipeline::append_forces(Launches& launches, const StepKind& kind) const {
     if (kind.prunes) {
         lists_.append_pruning(launches);
     }
-    pairs_.append(launches,
-                  kind.has_atom_values ? output_atom_values
-                  : kind.has_totals    ? output_totals
-                                       : output_forces,
-                  kind.prunes);
+    pairs_.append(launches, pair_output(kind), kind.prunes);
     for (const MeshSolver& mesh : meshes_) {
-        if (plan_.program && plan_.program->changes_box) {
+        if (plan_.program && plan_.program->changes_box && !kind.has_totals) {
             launches.push_back(mesh.tabulation());
             launches.back().branch = mesh_branch;
         }

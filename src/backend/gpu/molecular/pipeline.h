@@ -59,6 +59,7 @@ public:
 
 private:
     Commons& prepared(Commons& commons) const;
+    PairOutput pair_output(const StepKind& kind) const;
     void append_forces(Launches& launches, const StepKind& kind) const;
     void append_program(Launches& launches, const StepKind& kind) const;
     void append_coupled_update(Launches& launches, const StepKind& kind) const;

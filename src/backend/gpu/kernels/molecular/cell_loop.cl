@@ -67,6 +67,7 @@ FUNCTION void meet(CONTEXT, Own* own, IN_SHARED const NearAtoms* near, uint coun
         const real4 at = near->at[index];
         Atom other = make_atom(real3(at.x, at.y, at.z), near->charge[index], near->label[index], near->slot[index]);
         add_pair(PASS, own->atoms, &other, ((uint)as_word(at.w) & own_bit) != 0, all_layers, 0, own->totals);
+        add_moment(&other, own->totals);
     }
 }
 
@@ -168,6 +169,7 @@ KERNEL(team_size) void add_pair_forces(CONTEXT) {
         await_copies(copies);
     } while (is_under_way(walk));
     store_atom(PASS, own.atoms);
+    add_own_moments(&own);
     store_totals(PASS, own.totals, lane_scratch);
     end_after_syncs();
 }

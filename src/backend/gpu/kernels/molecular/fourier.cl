@@ -161,7 +161,7 @@ FUNCTION void convolve_columns(CONTEXT, Lines lines, double* totals, const bool 
         const long index = column_index(point, SIZE_X, SIZE_Y * HALF_Z);
         if (index >= 0) {
             const real2 a = lines.data[point];
-            lines.data[point] = number_of(influence[index] * a.x, -influence[index] * a.y);
+            real factor = with_totals ? 0 : influence[index];
             if (with_totals) {
                 // Most points also stand for their conjugate.
                 const double power = (2 * (index % HALF_Z) % SIZE_Z == 0 ? 0.5 : 1.0) * (a.x * a.x + a.y * a.y);
@@ -171,7 +171,9 @@ FUNCTION void convolve_columns(CONTEXT, Lines lines, double* totals, const bool 
                 for (int k = 0; k < 7; ++k) {
                     totals[k] += power * here[k];
                 }
+                factor = here[6];
             }
+            lines.data[point] = number_of(factor * a.x, -factor * a.y);
         }
     }
     sync_group();

@@ -37,7 +37,7 @@ enum {
 enum Sum { sum_van_der_waals, sum_coulomb, sum_virial, fixed_sum_count = 8 };
 
 /// What a pair kernel gives. A census counts and exports the pairs of the state that was last kept.
-enum PairOutput { output_forces, output_totals, output_atom_values, output_census };
+enum PairOutput { output_forces, output_virial, output_totals, output_atom_values, output_census };
 
 /// Which pair layers act, and how.
 enum Layers { coulomb_layers, all_layers, special_layers };

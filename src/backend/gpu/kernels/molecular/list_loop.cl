@@ -47,6 +47,7 @@ FUNCTION void add_rows(CONTEXT, Own* own, Cursor* cursor, uint end, const int ac
             add_pair(PASS, own->atoms + k, &other, OWN_ATOMS == 1 || entry >> (mask_shift + k) & 1,
                      k < active ? all_layers : coulomb_layers, 0, own->totals);
         }
+        add_moment(&other, own->totals);
         if (!FULL_LISTS) {
             store_atom(PASS, &other);
         }
@@ -66,6 +67,7 @@ KERNEL(loop_group) void add_pair_forces(CONTEXT) {
     Own own = load_own(PASS, thread / LIST_THREADS, thread / LIST_THREADS, 0);
     add_rows(PASS, &own, &cursor, cursor.rows, 1);
     store_shared_atom(PASS, own.atoms, LIST_THREADS < team_size ? LIST_THREADS : team_size, lane_scratch);
+    add_own_moments(&own);
     store_totals(PASS, own.totals, lane_scratch);
     end_after_syncs();
 }
@@ -119,6 +121,7 @@ KERNEL_WITH_ROOM(loop_group, PAIR_GROUPS_AT_ONCE) void add_pair_forces(CONTEXT) 
         add_rows(PASS, &own, &cursor, rows.y, 0);
     }
     store_cluster(PASS, &own, exchange);
+    add_own_moments(&own);
     store_totals(PASS, own.totals, lane_scratch);
     end_after_syncs();
 }

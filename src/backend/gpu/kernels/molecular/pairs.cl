@@ -88,6 +88,8 @@ FUNCTION void add_pair(CONTEXT, Atom* a, Atom* b, bool listed, const int layers,
     if (TOTALS) {
         totals[sum_van_der_waals] += share * pair.van_der_waals;
         totals[sum_coulomb] += share * pair.coulomb;
+    }
+    if (TOTALS || (OUTPUT == output_virial && layers == special_layers)) {
         add_virial(totals + sum_virial, d, d, share * pair.force_over_r);
     }
     if (TOTALS && HAS_ENERGY_GROUPS) {
@@ -98,6 +100,20 @@ FUNCTION void add_pair(CONTEXT, Atom* a, Atom* b, bool listed, const int layers,
         add_virial(b->values, d, d, pair.force_over_r);
         a->values[6] += pair.van_der_waals + pair.coulomb;
         b->values[6] += pair.van_der_waals + pair.coulomb;
+    }
+}
+
+/// The virial alone is cheaper to get from the force on each atom, own or listed, than from each pair.
+FUNCTION void add_moment(const Atom* atom, real* totals) {
+    if (OUTPUT == output_virial) {
+        add_virial(totals + sum_virial, atom->at, atom->force, FULL_LISTS ? 0.5f : 1);
+    }
+}
+
+FUNCTION void add_own_moments(Own* own) {
+#pragma unroll
+    for (int k = 0; k < OWN_ATOMS; ++k) {
+        add_moment(own->atoms + k, own->totals);
     }
 }
 
@@ -134,9 +150,9 @@ FUNCTION void store_totals(CONTEXT, const real* totals, IN_SHARED double* lane_s
     if (CENSUS) {
         atomic_add_long(&census->evaluated, (ulong)totals[0]);
     }
-    if (TOTALS) {
+    if (TOTALS || OUTPUT == output_virial) {
 #pragma unroll
-        for (int k = 0; k < fixed_sum_count; ++k) {
+        for (int k = TOTALS ? 0 : sum_virial; k < fixed_sum_count; ++k) {
             add_to_sum(k, totals[k]);
         }
     }

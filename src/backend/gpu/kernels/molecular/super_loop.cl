@@ -72,6 +72,7 @@ FUNCTION uint2 meet_quad(CONTEXT, Own* own, uint present, uint quad, const bool 
     } else {
         add_clusters(PASS, own, &other, clusters, meets, all_layers);
     }
+    add_moment(&other, own->totals);
     if (!FULL_LISTS) {
         const real force[3] = {other.force.x, other.force.y, other.force.z};
         FOR_EACH_AXIS { ((IN_SHARED real*)batch->forces[axis])[quad * team_size + local_id()] = force[axis]; }
@@ -123,6 +124,7 @@ FUNCTION void run_team(CONTEXT, const bool prunes, IN_SHARED Batch* batch, IN_SH
     for (int k = 0; k < clusters_per_super; ++k) {
         store_atom(PASS, own.atoms + k);
     }
+    add_own_moments(&own);
     store_totals(PASS, own.totals, lane_scratch);
     end_after_syncs();
 }
