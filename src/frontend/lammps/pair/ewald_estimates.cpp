@@ -175,7 +175,18 @@ private:
 
 EwaldSettings estimate_ewald(const KspaceRequest& request, const World& world, double cutoff) {
     const Estimates estimates(request, world, cutoff);
-    return request.style.starts_with("ewald") ? estimates.for_ewald() : estimates.for_pppm();
+    if (request.style.starts_with("ewald")) {
+        return estimates.for_ewald();
+    }
+    EwaldSettings settings = estimates.for_pppm();
+    if (request.is_slab && request.mesh == Vec3i{}) {
+        // The estimate takes the charges as spread over the vacuum too, and so asks for too coarse a mesh.
+        KspaceRequest without_vacuum = request;
+        without_vacuum.slab_factor = 1;
+        const double points = request.slab_factor * Estimates(without_vacuum, world, cutoff).for_pppm().size.z;
+        settings.size.z = std::max(settings.size.z, static_cast<int>(std::min<double>(points, longest_side)));
+    }
+    return settings;
 }
 
 }  // namespace brisk::lammps
