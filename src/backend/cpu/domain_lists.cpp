@@ -1,7 +1,6 @@
 #include "backend/cpu/domain_lists.h"
 
 #include <algorithm>
-#include <bitset>
 
 namespace brisk::cpu {
 namespace {
@@ -15,6 +14,8 @@ constexpr std::array<std::uint32_t, cluster_size + 1> pairs_of_i{0, 0x000f, 0x00
 constexpr std::array<std::uint32_t, cluster_size + 1> pairs_of_j{0, 0x1111, 0x3333, 0x7777, 0xffff};
 constexpr std::uint32_t j_above_i = 0x08ce;
 constexpr std::uint32_t j_below_i = 0x7310;
+/// Repeats a tile's mask for the three kinds of special pairs.
+constexpr std::uint64_t in_each_kind = 0x0001'0001'0001;
 
 template <class Real>
 Real squared_radius(double radius) {
@@ -31,6 +32,23 @@ double depth_in_nearest_cell(const Box& box, const Vec3d& heights, const Vec3d& 
         }
     }
     return depth;
+}
+
+/// Several lookups lead from a cluster to its partners' places, and each may miss the cache. Out of line, compilers
+/// would drop this as having no effect.
+[[gnu::always_inline]] inline void prefetch_partners(std::span<const Cluster> coming, const SpecialPairs& pairs,
+                                                     const std::uint32_t* slots) {
+    constexpr std::size_t lead = 4;
+    if (coming.size() <= 3 * lead) {
+        return;
+    }
+    __builtin_prefetch(&coming[3 * lead].atom);
+    for (int slot = 0; slot < cluster_size; ++slot) {
+        __builtin_prefetch(&pairs.starts[std::max(coming[2 * lead].atom[slot], 0)]);
+        const std::int32_t atom = std::max(coming[lead].atom[slot], 0);
+        __builtin_prefetch(pairs.partners.data() + pairs.starts[atom]);
+        __builtin_prefetch(slots + atom);  // Partners are seldom far from it in the System's order.
+    }
 }
 
 }  // namespace
@@ -102,28 +120,26 @@ void DomainLists<Real>::list_candidates(std::size_t row, std::size_t count, Halo
 
 template <class Real>
 double DomainLists<Real>::separate_special_pairs(const SearchSite<Real>& site, const SpecialPairs& pairs,
-                                                 const std::uint32_t* slots) {
+                                                 const std::uint32_t* slots, double cutoff) {
     const Vec3d heights = site.atoms.box.heights();
     const std::size_t row_count = site.halo.owned_count();
     for (TileList& list : special_) {
         list.clear(row_count);
     }
-    double slack = Bounds::infinity;
+    // In a wide box, an image that comes in range is the nearest, so all images may be taken for it.
+    const double spare_width = depth_in_nearest_cell(site.atoms.box, heights, {}) - cutoff;
+    const bool is_wide = spare_width > cutoff;
+    double slack = is_wide ? spare_width : Bounds::infinity;
+    marks_.resize(mark_count);
     for (std::size_t row = 0; row < row_count; ++row) {
-        const Cluster& cluster = site.atoms.clusters[sources_[row]];
-        partners_.clear();
-        std::bitset<512> may_hold_partner;
-        for (int slot = 0; slot < filled_[row]; ++slot) {
-            for (const SpecialPartner& partner : pairs.of(cluster.atom[slot])) {
-                const std::uint32_t place = slots[partner.atom];
-                partners_.push_back(
-                    {place / cluster_size, slot, static_cast<int>(place % cluster_size), partner.bonds_apart});
-                may_hold_partner[place / cluster_size % may_hold_partner.size()] = true;
-            }
-        }
+        prefetch_partners({&site.atoms.clusters[sources_[row]], row_count - row}, pairs, slots);
+        const bool are_marks_enough = mark_partners(site.atoms.clusters[sources_[row]], pairs, slots) && is_wide;
         const auto separate_row = [&](Halo::Side side) {
+            if (are_marks_enough) {
+                return separate_marked(row, side);
+            }
             for (Tile& tile : searched_[static_cast<int>(side)].row(row)) {
-                if (may_hold_partner[sources_[tile.cluster] % may_hold_partner.size()]) {
+                if (marks_[sources_[tile.cluster] % mark_count].pairs != 0) {
                     slack = std::min(slack, separate_tile(site, row, tile, heights, side));
                 }
             }
@@ -134,11 +150,55 @@ double DomainLists<Real>::separate_special_pairs(const SearchSite<Real>& site, c
                 separate_row(Halo::Side::behind);
             }
         }
+        for (const Partner& partner : partners_) {
+            marks_[partner.cluster % mark_count] = {};
+        }
         for (TileList& list : special_) {
             list.end_row(row);
         }
     }
     return slack;
+}
+
+template <class Real>
+bool DomainLists<Real>::mark_partners(const Cluster& cluster, const SpecialPairs& pairs, const std::uint32_t* slots) {
+    partners_.clear();
+    bool collides = false;
+    for (int slot = 0; slot < cluster_size && cluster.atom[slot] != no_atom; ++slot) {
+        for (const SpecialPartner& partner : pairs.of(cluster.atom[slot])) {
+            const std::uint32_t other = slots[partner.atom] / cluster_size;
+            const auto other_slot = static_cast<int>(slots[partner.atom] % cluster_size);
+            partners_.push_back({other, slot, other_slot, partner.bonds_apart});
+            Mark& mark = marks_[other % mark_count];
+            collides |= (mark.pairs != 0) & (mark.cluster != other);
+            mark.cluster = other;
+            mark.pairs |= 1ULL << (tile_size * (partner.bonds_apart - 1) + pair_bit(slot, other_slot));
+        }
+    }
+    return !collides;
+}
+
+/// Which tiles hold partners cannot be foreseen, so this does not branch on it.
+template <class Real>
+void DomainLists<Real>::separate_marked(std::size_t row, Halo::Side side) {
+    const std::span<Tile> tiles = searched_[static_cast<int>(side)].row(row);
+    marked_.reset(tiles.size());
+    std::size_t count = 0;
+    for (Tile& tile : tiles) {
+        const std::uint32_t source = sources_[tile.cluster];
+        const Mark mark = marks_[source % mark_count];
+        const std::uint64_t pairs = mark.pairs & tile.pairs * (in_each_kind * (mark.cluster == source));
+        tile.pairs &= ~static_cast<std::uint32_t>(pairs | pairs >> tile_size | pairs >> 2 * tile_size);
+        marked_[count] = {tile.cluster, pairs};
+        count += pairs != 0;
+    }
+    for (std::size_t kind = 0; kind < special_.size() && side == Halo::Side::ahead; ++kind) {
+        for (std::size_t index = 0; index < count; ++index) {
+            if (const auto pairs = static_cast<std::uint16_t>(marked_[index].pairs >> kind * tile_size); pairs != 0) {
+                special_[kind].append({marked_[index].cluster, pairs});
+            }
+        }
+    }
 }
 
 template <class Real>

@@ -55,7 +55,8 @@ public:
 
     /// Moves special pairs to their own lists. `slots` has each atom's place in Atoms::clusters. Returns how far two
     /// atoms can approach before another image might be their nearest.
-    double separate_special_pairs(const SearchSite<Real>& site, const SpecialPairs& pairs, const std::uint32_t* slots);
+    double separate_special_pairs(const SearchSite<Real>& site, const SpecialPairs& pairs, const std::uint32_t* slots,
+                                  double cutoff);
 
     void prune(const ListKernels<Real>& kernels, const Geometry<Real>& geometry, double radius, const Scheme& scheme);
 
@@ -67,8 +68,18 @@ private:
         int slot_i, slot_j, bonds_apart;
     };
 
+    /// The special pairs between a row and one cluster: a tile's mask for each kind.
+    struct Mark {
+        std::uint32_t cluster = 0;
+        std::uint64_t pairs = 0;
+    };
+    static constexpr std::size_t mark_count = 1024;
+
     void search_side(const SearchSite<Real>& site, Halo::Side side, double radius);
     void list_candidates(std::size_t row, std::size_t count, Halo::Side side);
+    /// Fills `partners_` and `marks_`. False if two clusters have had to share a mark.
+    bool mark_partners(const Cluster& cluster, const SpecialPairs& pairs, const std::uint32_t* slots);
+    void separate_marked(std::size_t row, Halo::Side side);
     double separate_tile(const SearchSite<Real>& site, std::size_t row, Tile& tile, const Vec3d& heights,
                          Halo::Side side);
 
@@ -84,6 +95,8 @@ private:
     Buffer<std::uint32_t> near_boxes_;
     Buffer<Tile> candidates_;
     std::vector<Partner> partners_;
+    std::vector<Mark> marks_;  ///< By cluster, modulo their count. Empty between rows.
+    Buffer<Mark> marked_;
 };
 
 }  // namespace brisk::cpu

@@ -252,7 +252,7 @@ void Neighbourhood<Real>::make_lists(int domain) {
                                 own.coordinates.data(), domain, scheme_};
     own.lists.search(site, cutoff_ + schedule_.search_skin());
     if (slots_.size() > 0) {
-        own.special_slack = own.lists.separate_special_pairs(site, system_.special_pairs, slots_.data());
+        own.special_slack = own.lists.separate_special_pairs(site, system_.special_pairs, slots_.data(), cutoff_);
     }
 }
 

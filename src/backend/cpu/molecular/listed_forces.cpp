@@ -14,9 +14,11 @@ std::size_t padded(std::size_t count) { return (count + listed_padding - 1) / li
 /// Which term takes a place. Terms that follow each other share atoms, and would wait for each other's sums if they
 /// shared a pack. The padding repeats the last term.
 std::size_t term_at(std::size_t place, std::size_t count) {
-    const std::size_t packs = count / listed_padding;
-    return place < packs * listed_padding ? place % listed_padding * packs + place / listed_padding
-                                          : std::min(place, count - 1);
+    // Within one batch, so that atoms are still met in about their order in memory.
+    const std::size_t first = place / terms_per_batch * terms_per_batch, within = place - first;
+    const std::size_t packs = std::min(count - first, terms_per_batch) / listed_padding;
+    return within < packs * listed_padding ? first + within % listed_padding * packs + within / listed_padding
+                                           : std::min(place, count - 1);
 }
 
 template <class Real>
@@ -55,14 +57,16 @@ typename ListedForces<Real>::List ListedForces<Real>::make_list(std::size_t inde
         visit_form<ListedForm>(terms.form, []<class Form>(Form) { return parameter_count<Form>; });
     List list{index, static_cast<int>(atom_count), share.size(), padded(share.size())};
     list.atoms.resize(atom_count * list.stride);
-    list.parameters.resize(row_length * list.stride);
+    list.has_one_row = terms.parameters.size() == row_length;
+    list.parameter_stride = list.has_one_row ? std::min(list.stride, terms_per_batch) : list.stride;
+    list.parameters.resize(row_length * list.parameter_stride);
     for (std::size_t place = 0; place < list.stride; ++place) {
         const std::size_t term = share.begin + term_at(place, list.count);
         for (std::size_t k = 0; k < atom_count; ++k) {
             list.atoms[k * list.stride + place] = terms.atoms[term * atom_count + k];
         }
-        for (std::size_t k = 0; k < row_length; ++k) {
-            list.parameters[k * list.stride + place] =
+        for (std::size_t k = 0; k < row_length && place < list.parameter_stride; ++k) {
+            list.parameters[k * list.parameter_stride + place] =
                 static_cast<Real>(terms.parameters[terms.rows[term] * row_length + k]);
         }
         if (!terms.anchors.empty()) {
@@ -115,7 +119,7 @@ void ListedForces<Real>::add_batch(Domain& own, List& list, Span terms, const Bo
                               list.atom_count,
                               {list.atoms.data() + terms.begin, list.stride},
                               {list.rows.data() + terms.begin, list.stride},
-                              {list.parameters.data() + terms.begin, list.stride},
+                              {list.parameters.data() + (list.has_one_row ? 0 : terms.begin), list.parameter_stride},
                               spline_pieces_.data()};
     if (list.anchors.empty()) {
         kernels_.measure(job, box, positions, nullptr, own.batch);

@@ -36,6 +36,8 @@ private:
         std::vector<std::int32_t> atoms;
         std::vector<std::uint32_t> rows;
         std::vector<Real> parameters;
+        bool has_one_row = false;  ///< All batches then read the parameters of the first.
+        std::size_t parameter_stride = 0;
         std::vector<Anchor> anchors;
         SplitEnergy energy;
     };

@@ -8,6 +8,9 @@
 namespace brisk::cpu {
 namespace {
 
+/// How early atoms are fetched that lie scattered in the System's order.
+constexpr std::size_t clusters_ahead = 8;
+
 /// Its images are zero, so that they come to count what a search wraps.
 State state_of(const PairPart& part, const State& whole) {
     return {.step = whole.step,
@@ -90,10 +93,13 @@ void PartForces<Real>::search(const Vec3d* positions) {
     Atoms& atoms = neighbourhood_.atoms();
     team_.for_each_domain([&](int domain) {
         Cluster* clusters = atoms.clusters.data() + atoms.owned_by(domain).begin;
-        atoms.for_each_atom(domain, [&](std::size_t local, const Cluster& cluster, int slot) {
-            set_slot(clusters[local].position, slot, positions[domains_[domain].sources[local][slot]]);
-            atoms.images[cluster.atom[slot]] = {};
+        atoms.for_each_atom(domain, [&](std::size_t local, const Cluster& /*cluster*/, int slot) {
+            const Buffer<Quad<std::int32_t>>& sources = domains_[domain].sources;
+            __builtin_prefetch(positions + sources[std::min(local + clusters_ahead, sources.size() - 1)][slot]);
+            set_slot(clusters[local].position, slot, positions[sources[local][slot]]);
         });
+        const Span share = team_.share(atoms.images.size(), domain);
+        std::fill_n(atoms.images.data() + share.begin, share.size(), Vec3i{});
     });
     neighbourhood_.search();
     forces_.note_new_clusters();
@@ -112,6 +118,12 @@ void PartForces<Real>::note_new_clusters(int domain) {
     for (std::uint32_t slot = 0; slot < own.sources.size() * cluster_size; ++slot) {
         const Cluster& cluster = atoms.clusters[atoms.owned_by(domain).begin + slot / cluster_size];
         const int lane = static_cast<int>(slot % cluster_size);
+        if (slot / cluster_size + clusters_ahead < own.sources.size()) {
+            const std::int32_t later = std::max((&cluster)[clusters_ahead].atom[lane], 0);
+            __builtin_prefetch(&part_.atoms[later]);
+            __builtin_prefetch(&atoms.images[later]);
+            __builtin_prefetch(&places_[later]);
+        }
         const bool is_filled = cluster.atom[lane] != no_atom;
         const std::int32_t atom = cluster.atom[is_filled ? lane : 0];
         const std::int32_t source = own.sources[slot / cluster_size][lane] = part_.atoms[atom];
@@ -175,10 +187,16 @@ void PartForces<Real>::finish(int domain) {
 
 template <class Real>
 void PartForces<Real>::add_forces(Span atoms, Vec3d* forces) const {
+    const auto force_of = [&](std::size_t atom) {
+        const Place place = places_[atom];
+        return forces_.site().forces.at(place.domain)->lane + first_component(place.slot);
+    };
     const Span own = places_of(atoms, part_.atoms);
     for (std::size_t atom = own.begin; atom < own.end; ++atom) {
-        const Place place = places_[atom];
-        const Real* force = forces_.site().forces.at(place.domain)->lane + first_component(place.slot);
+        const Real* later = force_of(std::min(atom + clusters_ahead * cluster_size, places_.size() - 1));
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + 2 * cluster_size);
+        const Real* force = force_of(atom);
         forces[part_.atoms[atom]] += {force[0], force[cluster_size], force[2 * cluster_size]};
     }
 }

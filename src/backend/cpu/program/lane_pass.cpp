@@ -235,7 +235,7 @@ private:
 
 }  // namespace
 
-LanePass::LanePass(const Tape& whole, std::vector<Variable>& labels)
+LanePass::LanePass(const Tape& whole, const std::map<Variable, double>& shared_labels, std::vector<Variable>& labels)
     : tape(whole), uniform_part(Pass{.scope = Pass::Scope::once}) {
     std::vector<std::optional<std::uint32_t>> in_uniform_part;
     const auto hand_to_lanes = [&](std::uint32_t place) {
@@ -245,6 +245,9 @@ LanePass::LanePass(const Tape& whole, std::vector<Variable>& labels)
         }
     };
     for (Tape::Instruction each : tape.instructions) {
+        if (each.operation == Operation::variable && shared_labels.contains(each.variable)) {
+            each = {.operation = Operation::constant, .value = shared_labels.at(each.variable)};
+        }
         const bool is_leaf = each.operation <= Operation::variable;
         const bool is_uniform =
             is_leaf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -10,8 +11,9 @@ namespace brisk::cpu {
 
 /// A pass over atoms or bodies, with what is the same in all lanes set apart.
 struct LanePass {
-    /// It adds the labels that it reads to `labels`, whose entry k is column k + 1.
-    LanePass(const Tape& whole, std::vector<Variable>& labels);
+    /// It adds the labels that it reads to `labels`, whose entry k is column k + 1, but for those that have the same
+    /// value for all atoms.
+    LanePass(const Tape& whole, const std::map<Variable, double>& shared_labels, std::vector<Variable>& labels);
 
     const Tape& tape;
     Tape uniform_part;                          ///< Its assignments are the values that the lanes get.

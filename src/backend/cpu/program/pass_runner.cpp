@@ -44,8 +44,27 @@ void PassRunner::list_members() {
     }
 }
 
+void PassRunner::note_if_shared(Variable variable) {
+    const bool is_property = variable.kind >= Variable::Kind::mass && variable.kind <= Variable::Kind::membership;
+    if (!is_property || system_.atom_count() == 0 || shared_labels_.contains(variable)) {
+        return;
+    }
+    const double first = property_of(variable, system_, 0);
+    for (std::size_t atom = 1; atom < system_.atom_count(); ++atom) {
+        if (property_of(variable, system_, atom) != first) {
+            return;
+        }
+    }
+    shared_labels_[variable] = first;
+}
+
 LanePass PassRunner::prepare(const Tape& tape) {
-    LanePass pass(tape, labels_);
+    for (const Tape::Instruction& each : tape.instructions) {
+        if (each.operation == Operation::variable) {
+            note_if_shared(each.variable);
+        }
+    }
+    LanePass pass(tape, shared_labels_, labels_);
     addends_.reset(std::max(addends_.size(), pass.body_sums.size() * system_.atom_count()));
     return pass;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "backend/cpu/buffer.h"
@@ -52,6 +53,7 @@ private:
     };
 
     void list_members();
+    void note_if_shared(Variable variable);
     void enqueue(const LanePass& pass);
     const LaneCode& queued_code(bool keeps_forces);
     void label(Labelled& lanes, std::span<const Variable> labels) const;
@@ -71,6 +73,7 @@ private:
     const SharedValues& shared_;
 
     std::vector<Variable> labels_;
+    std::map<Variable, double> shared_labels_;
     std::vector<Compiled> compiled_;
     bool has_new_lanes_ = true;
     std::vector<Domain> domains_;

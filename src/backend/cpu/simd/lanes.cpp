@@ -104,6 +104,11 @@ void load_vector(const Block& block, LaneVector which, bool is_single) {
         y[lane] = from[lane].y;
         z[lane] = from[lane].z;
     }
+    // The hardware gives up on a stream that is read in short bursts.
+    const std::size_t left = block.lanes.count - block.first - block.count;
+    for (std::size_t lane = 0; lane < lanes_per_block && lane < left; lane += 2) {
+        __builtin_prefetch(from + lanes_per_block + lane, 0, 2);
+    }
 }
 
 void store_vector(const Block& block, LaneVector which, bool is_single) {

@@ -147,7 +147,12 @@ BRISK_KERNEL MotionResult track(const TrackedPlacement<Real>& placement) {
 template <class Real>
 BRISK_KERNEL MotionResult follow(const TrackedPlacement<Real>& placement, const Vec3d* positions,
                                  const Quad<std::int32_t>* sources) {
-    return place_and_track(placement, [=](std::size_t index) {
+    return place_and_track(placement, [=, last = placement.cluster_count - 1](std::size_t index) {
+        constexpr std::size_t lead = 12;
+        for (const std::int32_t later : sources[index + lead < last ? index + lead : last].lane) {
+            __builtin_prefetch(&positions[later].x);
+            __builtin_prefetch(&positions[later].z);
+        }
         return load_vectors<Doubles>(positions, [&](std::size_t slot) { return sources[index].lane[slot]; });
     });
 }
