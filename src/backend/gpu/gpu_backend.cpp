@@ -1,22 +1,14 @@
 #include "backend/gpu/gpu_backend.h"
 
-#include <bit>
-
 #include "backend/gpu/cuda/cuda_device.h"
 #include "backend/gpu/device_run.h"
 #include "backend/gpu/molecular/molecular_run.h"
 #include "backend/gpu/opencl/opencl_device.h"
+#include "backend/gpu/scheme_trial.h"
 #include "base/stopwatch.h"
 
 namespace brisk {
 namespace {
-
-bool suits_fused_run(const PairScheme& scheme) {
-    const auto threads = static_cast<unsigned>(scheme.threads_per_list);
-    return (scheme.kind == PairScheme::Kind::automatic || scheme.kind == PairScheme::Kind::atom) &&
-           scheme.lists != PairScheme::Lists::half &&
-           (threads == 0 || (std::has_single_bit(threads) && threads <= gpu::ListFormat::most_lanes));
-}
 
 /// Keeps the device, its memory and its programs from one run to the next.
 class GpuBackend final : public Backend {
@@ -24,13 +16,23 @@ public:
     explicit GpuBackend(std::unique_ptr<gpu::Device> device)
         : device_(std::move(device)), workspace_(*device_), programs_(*device_) {}
 
-    std::string description() const override { return device_->name() + (run_ ? ", " + run_->method() : ""); }
+    std::string description() const override {
+        return device_->name() + (run_ ? ", " + run_->method() : "") + (won_trial_ ? " (the fastest in a trial)" : "");
+    }
 
     void load(const System& system, const State& state, const StepPlan& plan, Precision precision) override {
         run_.reset();
-        run_ = plan.is_molecular || !suits_fused_run(plan.scheme)
-                   ? gpu::make_molecular_run(*device_, programs_, system, state, plan, precision)
-                   : std::make_unique<gpu::DeviceRun>(workspace_, programs_, system, state, plan, precision);
+        const auto make_run = [&](const StepPlan& its_plan) -> std::unique_ptr<gpu::Run> {
+            if (gpu::is_fused(its_plan)) {
+                return std::make_unique<gpu::DeviceRun>(workspace_, programs_, system, state, its_plan, precision);
+            }
+            return gpu::make_molecular_run(*device_, programs_, system, state, its_plan, precision);
+        };
+        const std::optional<PairScheme> winner = gpu::try_schemes(*device_, system, state, plan, precision, make_run);
+        won_trial_ = winner.has_value();
+        StepPlan chosen = plan;
+        chosen.scheme = winner.value_or(plan.scheme);
+        run_ = make_run(chosen);
         seconds_advancing_ = 0;
     }
 
@@ -61,6 +63,7 @@ private:
     gpu::Workspace workspace_;
     gpu::ProgramCache programs_;
     std::unique_ptr<gpu::Run> run_;
+    bool won_trial_ = false;
     double seconds_advancing_ = 0;
 };
 

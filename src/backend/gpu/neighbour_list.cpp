@@ -46,12 +46,6 @@ double threads_per_atom(const System& system, const Device& device) {
     return static_cast<double>(device.resident_threads()) / static_cast<double>(system.atom_count() + 1);
 }
 
-/// Small systems fill the device only if threads share an atom. That pays sooner where lists are long.
-unsigned choose_lanes(double threads_per_atom, double neighbours) {
-    const double useful = std::clamp(neighbours / 48, threads_per_atom / 4, threads_per_atom);
-    return std::bit_floor(static_cast<unsigned>(std::clamp<double>(useful, 1, ListFormat::most_lanes)));
-}
-
 ListFormat choose_format(const System& system, const Space& space, unsigned lanes) {
     const Vec3i image_bits = space.image_bits();
     const unsigned entry_bits = std::bit_width(system.atom_count() | 1) + image_bits.x + image_bits.y + image_bits.z +
@@ -78,9 +72,8 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_,
              changes_box(plan) ? most_strain : 0),
       format_(choose_format(system, space_,
-                            plan.scheme.threads_per_list > 0
-                                ? plan.scheme.threads_per_list
-                                : choose_lanes(threads_per_atom_, bulk_neighbours(state, cutoff_)))),
+                            plan.scheme.threads_per_list > 0 ? plan.scheme.threads_per_list
+                                                             : usual_lanes(workspace.device(), system, state))),
       tuner_(cutoff_, costs(typical_neighbours), state, plan),
       builds_seen_(builds) {
     Settings& settings = workspace_.settings;
@@ -100,6 +93,13 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
     }
     lay_out_cells();
     make_room(1.1 * bulk_neighbours(state, cutoff_ + skin()) / format_.bundle_size);
+}
+
+/// Small systems fill the device only if threads share an atom. That pays sooner where lists are long.
+unsigned NeighbourList::usual_lanes(const Device& device, const System& system, const State& state) {
+    const double threads = threads_per_atom(system, device);
+    const double useful = std::clamp(bulk_neighbours(state, system.force_field.cutoff()) / 48, threads / 4, threads);
+    return std::bit_floor(static_cast<unsigned>(std::clamp<double>(useful, 1, ListFormat::most_lanes)));
 }
 
 /// Fitted on an H100. Much of a build is work for each atom, and in small systems waiting for each kernel.

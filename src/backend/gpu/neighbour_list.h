@@ -19,6 +19,9 @@ public:
     NeighbourList(Workspace& workspace, const System& system, const State& state, const StepPlan& plan,
                   unsigned builds);
 
+    /// The threads that share an atom if the plan leaves that open.
+    static unsigned usual_lanes(const Device& device, const System& system, const State& state);
+
     const Space& space() const { return space_; }
     ListFormat format() const { return format_; }
     double skin() const { return tuner_.skin(); }

@@ -267,12 +267,18 @@ TEST(SchemeChoice, OnlyALongRunHasATrial) {
     if (find_hardware(BackendKind::cuda).devices.empty()) {
         GTEST_SKIP() << "a trial takes OpenCL on a processor too long";
     }
-    const Sample sample = with_reaction_field(water({{6, 5, 7}}));
     const auto backend = make_gpu_backend(GpuApi::cuda, 0);
     for (const std::int64_t steps : {1'000, 1'000'000'000}) {
-        backend->load(sample.system, sample.state, plan_step(sample.system, sample.state, leapfrog(steps)),
-                      Precision::mixed);
-        EXPECT_EQ(backend->description().find("trial") != std::string::npos, steps > 1000) << backend->description();
+        for (const auto& [sample, protocol] : {std::pair{with_reaction_field(water({{6, 5, 7}})), leapfrog(steps)},
+                                               {warm_fluid({6, 6, 6}), constant_energy(steps)}}) {
+            backend->load(sample.system, sample.state, plan_step(sample.system, sample.state, protocol),
+                          Precision::mixed);
+            EXPECT_EQ(backend->description().find("trial") != std::string::npos, steps > 1000)
+                << backend->description();
+            backend->evaluate({.forces = true});
+            expect_matches_reference(sample.system, backend->snapshot({.positions = true, .forces = true}),
+                                     {.forces = true}, Precision::mixed);
+        }
     }
 }
 

@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "backend/gpu/molecular/pipeline.h"
-#include "backend/gpu/molecular/scheme_trial.h"
 #include "backend/gpu/molecular/search_schedule.h"
 #include "plan/step_traits.h"
 
@@ -25,20 +24,15 @@ constexpr std::size_t most_graphs = 256;
 class MolecularRun final : public Run {
 public:
     MolecularRun(Device& device, ProgramCache& programs, const System& system, const State& state, StepPlan plan,
-                 Precision precision, bool won_trial)
-        : device_(device),
-          programs_(programs),
-          system_(system),
-          plan_(std::move(plan)),
-          precision_(precision),
-          won_trial_(won_trial) {
+                 Precision precision)
+        : device_(device), programs_(programs), system_(system), plan_(std::move(plan)), precision_(precision) {
         build(state);
         start_at(state.step);
     }
 
     std::string method() const override {
         const ListPlan& lists = pipeline_->list_plan();
-        std::string text = lists.description() + (won_trial_ ? " (the fastest in a trial)" : "");
+        std::string text = lists.description();
         if (!lists.is_exact && lists.outer_skin > 0) {
             text += fmt::format(", searched every {} steps with a skin of {:.3g} and pruned every {} to {:.3g}",
                                 lists.search_interval, lists.outer_skin, lists.prune_interval, lists.inner_skin);
@@ -218,7 +212,6 @@ private:
     const System& system_;
     StepPlan plan_;
     Precision precision_;
-    bool won_trial_;
     std::optional<Pipeline> pipeline_;
     std::optional<SearchSchedule> schedule_;
     std::map<std::vector<StepKind>, std::unique_ptr<Recording>> graphs_;
@@ -233,14 +226,7 @@ private:
 
 std::unique_ptr<Run> make_molecular_run(Device& device, ProgramCache& programs, const System& system,
                                         const State& state, const StepPlan& plan, Precision precision) {
-    const auto make_run = [&](const StepPlan& its_plan, bool won_trial = false) -> std::unique_ptr<Run> {
-        return std::make_unique<molecular::MolecularRun>(device, programs, system, state, its_plan, precision,
-                                                         won_trial);
-    };
-    const std::optional<PairScheme> winner = molecular::try_schemes(device, system, state, plan, precision, make_run);
-    StepPlan chosen = plan;
-    chosen.scheme = winner.value_or(plan.scheme);
-    return make_run(chosen, winner.has_value());
+    return std::make_unique<molecular::MolecularRun>(device, programs, system, state, plan, precision);
 }
 
 }  // namespace brisk::gpu

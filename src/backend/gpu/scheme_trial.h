@@ -7,7 +7,10 @@
 #include "backend/gpu/device.h"
 #include "backend/gpu/run.h"
 
-namespace brisk::gpu::molecular {
+namespace brisk::gpu {
+
+/// Whether a plan goes to DeviceRun, whose step is one kernel, and not to the general pipeline.
+bool is_fused(const StepPlan& plan);
 
 using RunMaker = std::function<std::unique_ptr<Run>(const StepPlan&)>;
 
@@ -16,4 +19,4 @@ using RunMaker = std::function<std::unique_ptr<Run>(const StepPlan&)>;
 std::optional<PairScheme> try_schemes(const Device& device, const System& system, const State& state,
                                       const StepPlan& plan, Precision precision, const RunMaker& make_run);
 
-}  // namespace brisk::gpu::molecular
+}  // namespace brisk::gpu
