@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/fix/program.h"
 #include "frontend/lammps/state/world.h"
@@ -114,8 +115,8 @@ public:
         dampings_.assign(world.type_count(), damping);
         while (!words.done()) {
             words.choice("keyword", {"scale"});
-            const std::int64_t type = words.integer("the atom type", 1, world.type_count());
-            dampings_[type - 1] = damping * words.real("the ratio");
+            const int type = take_type(words, world);
+            dampings_[type] = damping * words.real("the ratio");
         }
     }
 

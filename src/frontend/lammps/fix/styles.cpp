@@ -15,8 +15,8 @@ FixStyle fix_deform, fix_heat, fix_langevin, fix_momentum, fix_move, fix_nose_ho
     fix_temp_csvr, fix_temp_rescale;
 
 // Forces.
-FixStyle fix_aveforce, fix_box_relax, fix_drag, fix_enforce2d, fix_field_force, fix_gravity, fix_halt, fix_indent,
-    fix_projected_force, fix_setforce, fix_spring, fix_spring_self, fix_store_force, fix_viscous, fix_wall,
+FixStyle fix_adapt, fix_aveforce, fix_box_relax, fix_drag, fix_enforce2d, fix_field_force, fix_gravity, fix_halt,
+    fix_indent, fix_projected_force, fix_setforce, fix_spring, fix_spring_self, fix_store_force, fix_viscous, fix_wall,
     fix_wall_reflect, fix_wall_region;
 
 FixStyle fix_cmap;
@@ -64,6 +64,7 @@ constexpr StyleEntry fix_styles[] = {
     {"temp/rescale", fix_temp_rescale},
 
     // Forces.
+    {"adapt", fix_adapt},
     {"addforce", fix_field_force},
     {"aveforce", fix_aveforce},
     {"box/relax", fix_box_relax},

@@ -66,7 +66,7 @@ public:
     }
 
     void write(const Snapshot& now) override {
-        if (skip_ && skip_->scalar(now) != 0) {
+        if (now.step < dump_.delay || (skip_ && skip_->scalar(now) != 0)) {
             return;
         }
         std::vector<std::uint32_t> atoms = chosen(now);

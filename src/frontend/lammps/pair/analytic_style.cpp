@@ -1,6 +1,7 @@
 #include "frontend/lammps/pair/analytic_style.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <cmath>
@@ -125,6 +126,23 @@ public:
                             entry.range.inner,
                             entry.range.cutoff,
                             entry.coulomb_cutoff};
+    }
+
+    bool visit_coefficients(std::string_view name, const TypeBlock& block,
+                            const std::function<void(double&)>& visit) override {
+        const auto kind = std::ranges::find_if(kinds_, [&](const Coefficient& other) {
+            return other.mixing != Mixing::shared &&
+                   strcasecmp(std::string(other.name).c_str(), std::string(name).c_str()) == 0;
+        });
+        if (kind == kinds_.end()) {
+            return false;
+        }
+        block.for_each([&](int i, int j) {
+            if (has(i, j)) {
+                visit(given_.own(i, j).values[kind - kinds_.begin()]);
+            }
+        });
+        return true;
     }
 
     std::optional<double> ewald_cutoff() const override {

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "base/text.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/pair/pair_modify.h"
 #include "frontend/lammps/pair/water_sites.h"
@@ -154,6 +155,22 @@ void PairSettings::set_coefficients(Words& words, World& world, TypeRange rows, 
             pair = pair == (named | bit) ? 0 : pair & ~bit;
         }
     });
+}
+
+void PairSettings::visit_coefficients(std::string_view style, std::string_view name, const TypeBlock& block,
+                                      const std::function<void(double&)>& visit) {
+    const std::size_t colon = style.find(':');
+    std::int64_t number = colon == std::string_view::npos ? 1 : parse_integer(style.substr(colon + 1)).value_or(0);
+    for (Part& part : parts_) {
+        if (part.name == without_accelerator(style.substr(0, colon)) && --number == 0) {
+            if (!part.style->visit_coefficients(name, block, visit)) {
+                throw Error(fmt::format("adapting \"{}\" of the pair style {} is not supported", name, style));
+            }
+            ++revision;
+            return;
+        }
+    }
+    throw Error(fmt::format("the pair style {} is to be adapted, but is not in use", style));
 }
 
 PairSettings::Assignment PairSettings::assignment(int i, int j) const {

@@ -38,6 +38,11 @@ public:
     /// Takes the words after the types, of pair_coeff or of a data file's line.
     void set_coefficients(Words& words, World& world, TypeRange rows, TypeRange columns);
 
+    /// See PairStyle. `style` may end in a colon and the number of a repeated sub-style. Throws Error if it is not in
+    /// use.
+    void visit_coefficients(std::string_view style, std::string_view name, const TypeBlock& block,
+                            const std::function<void(double&)>& visit);
+
     /// Fills in the force field of a system that has its atoms and special pairs, and adds any sites of TIP4P. Throws
     /// Error if something is missing.
     std::optional<EwaldPairs> build(const World& world, System& system) const;

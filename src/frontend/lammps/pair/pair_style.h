@@ -79,6 +79,11 @@ public:
     virtual bool is_exception(int /*i*/, int /*j*/) const { return false; }
 
     virtual std::optional<AnalyticPair> analytic_pair(int /*i*/, int /*j*/) const { return {}; }
+    /// Lets `visit` change one coefficient of each pair that pair_coeff has given. False if there is no such name.
+    virtual bool visit_coefficients(std::string_view /*name*/, const TypeBlock& /*block*/,
+                                    const std::function<void(double&)>& /*visit*/) {
+        return false;
+    }
     /// Set if it is the real-space part of an Ewald sum.
     virtual std::optional<double> ewald_cutoff() const { return {}; }
     virtual const WaterModel* water_model() const { return nullptr; }

@@ -57,8 +57,19 @@ public:
     const Entry* find(int i, int j) const { return numbers_(i, j) == 0 ? nullptr : &entries_[numbers_(i, j) - 1]; }
     std::vector<Entry>& entries() { return entries_; }
 
+    /// The entry of a pair that has one, which from now on is this pair's alone.
+    Entry& own(int i, int j) {
+        owners_.cover(std::max(i, j) + 1);
+        if (owners_(i, j) != numbers_(i, j)) {
+            entries_.push_back(Entry(*find(i, j)));
+            owners_.at(i, j) = numbers_.at(i, j) = entries_.size();
+        }
+        return entries_[numbers_(i, j) - 1];
+    }
+
 private:
     TypePairs<std::size_t> numbers_;  ///< From one.
+    TypePairs<std::size_t> owners_;   ///< The same, where an entry was made for that pair alone.
     std::vector<Entry> entries_;
 };
 

@@ -120,6 +120,8 @@ public:
 
     void keep(World& /*world*/, KeptState& state) override { state.columns("origin", homes_); }
 
+    void keep(World& /*world*/, KeptState& state) override { state.columns("home", homes_); }
+
     void post_force(Program& program) override {
         const AtomView atoms = program.atoms(group);
         Vector offset;

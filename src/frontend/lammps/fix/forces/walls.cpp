@@ -10,6 +10,7 @@
 #include "frontend/lammps/fix/forces/force_fix.h"
 #include "frontend/lammps/formula/arithmetic.h"
 #include "frontend/lammps/formula/compiled_region.h"
+#include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
@@ -17,6 +18,18 @@ namespace {
 
 /// The force on an atom that has got through a wall, which stops the run and names the atom.
 constexpr double breach = std::numeric_limits<double>::infinity();
+
+/// Most atoms that are behind a wall start there, and then the message can say so.
+template <class IsBehind>
+void refuse_atoms_behind(const Fix& fix, const Atoms& atoms, const IsBehind& is_behind) {
+    for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
+        if (atoms.in(atom, fix.group) && is_behind(atoms.positions[atom])) {
+            throw Error(fmt::format(
+                "fix {}: atom {} is on or behind the wall; move the wall, or leave the atom out of the group", fix.id,
+                atoms.ids[atom]));
+        }
+    }
+}
 
 struct Repulsion {
     Expression energy, force;
@@ -145,10 +158,11 @@ struct FlatWalls {
         walls.push_back(std::move(wall));
     }
 
+    double scale_of(const Wall& wall) const { return wall.is_edge ? 1 : scale[wall.axis]; }
+
     /// Negative behind the wall.
     Expression distance(Program& program, const Wall& wall, const Vector& point) const {
-        return wall.inwards *
-               (point[wall.axis] - wall.position.scalar(program) * (wall.is_edge ? 1 : scale[wall.axis]));
+        return wall.inwards * (point[wall.axis] - wall.position.scalar(program) * scale_of(wall));
     }
 };
 
@@ -156,6 +170,14 @@ class PushingWalls : public ForceFix {
 public:
     PushingWalls(const FixName& name, FlatWalls flat) : ForceFix(name, flat.walls.size()), flat_(std::move(flat)) {
         energy = virial = Counts::no;
+    }
+
+    void prepare(Job& job) override {
+        for (const FlatWalls::Wall& wall : flat_.walls) {
+            const double place = wall.position.now(job) * flat_.scale_of(wall);
+            refuse_atoms_behind(*this, job.world.atoms,
+                                [&](const Vec3d& at) { return wall.inwards * (at[wall.axis] - place) <= 0; });
+        }
     }
 
     void post_force(Program& program) override {
@@ -209,6 +231,12 @@ public:
           region_id_(take_region_id(job, words)),
           potential_(WallPotential::take(words.entry("style", wall_forms), words)) {
         energy = virial = Counts::no;
+    }
+
+    void prepare(Job& job) override {
+        const CompiledRegion compiled({job}, region_id_);
+        const Region region = compiled.at(snapshot_now(job, compiled.needs())).value();
+        refuse_atoms_behind(*this, job.world.atoms, [&](const Vec3d& at) { return !region.contains(at); });
     }
 
     void post_force(Program& program) override {
