@@ -51,7 +51,7 @@ constexpr const char* mdrun_flags_and_examples = R"(Input, either as a run input
   -f grompp.mdp  -c conf.gro  -p topol.top
   -n FILE.ndx                 Index groups
   -r FILE.gro                 Reference positions of restraints
-  -t FILE.trr  -time PS       Start from the last frame, or from that time
+  -t FILE.cpt|trr  -time PS   Start from the last frame, or from that time
   -maxwarn N                  Run in spite of so many warnings
 
 Output; a file that exists is renamed to #name.1#:
@@ -60,9 +60,14 @@ Output; a file that exists is renamed to #name.1#:
   -deffnm NAME                The name of all these, and of the run input
   -noconfout                  No last configuration
 
+Checkpoints:
+  -cpo state.cpt  -cpt MIN    Write one every so many minutes (15; -1 for none), and at the end
+  -cpi [state.cpt]            Go on from it if it exists, and append to the outputs
+  -noappend                   Write files such as md.part0002.log instead
+
 Other flags of mdrun:
   -nsteps N                   Instead of the input's; -1 for no limit
-  -maxh HOURS                 Stop in good order just before
+  -maxh HOURS                 Stop with a checkpoint just before
   -rerun FILE                 Compute the energies of an .xtc, .trr, .gro or .pdb file's frames
   -resethway  -resetstep N    Leave the first steps out of the timing
   -v                          Report progress

@@ -1,5 +1,7 @@
 #include "engine/simulation.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -18,6 +20,21 @@ namespace {
 constexpr double seconds_between_progress_calls = 0.2;
 constexpr Fields last_frame_fields{
     .totals = true, .positions = true, .velocities = true, .forces = true, .columns = true};
+constexpr Fields state_fields{.positions = true, .velocities = true, .columns = true};
+/// A load costs some tens of steps, and going on from a checkpoint up to this many.
+constexpr std::int64_t steps_between_anchors = 5000;
+// The state is copied now and then, in case the run goes wrong.
+constexpr double least_seconds_between_copies = 2;
+constexpr double share_of_time_for_copies = 0.002;
+
+void add_statistics(BackendStatistics& sum, const BackendStatistics& part, int sign) {
+    sum.list_builds += sign * part.list_builds;
+    for (const StageTime& stage : part.stages) {
+        if (const auto same = std::ranges::find(sum.stages, stage.name, &StageTime::name); same != sum.stages.end()) {
+            same->seconds += sign * stage.seconds;
+        }
+    }
+}
 
 /// A step at which the back end hands control back.
 struct Stop {
@@ -45,17 +62,22 @@ public:
         const std::int64_t first_step = state.step;
         last_step_ = first_step + protocol.steps;
 
-        if (listener_.started) {
-            listener_.started(choice_.description);
-        }
-        Stop stop = next_stop(first_step, first_step);
-        backend_.evaluate(stop.fields);
-        attend(stop, true);
+        start(state);
         report_.setup_seconds = clock.lap();
         output_seconds_ = audit_seconds_ = 0;
 
         first_timed_step_ = first_step;
-        take_steps(first_step, clock);
+        try {
+            take_steps(first_step, clock);
+        } catch (const AtomFault& fault) {
+            output_.drain();
+            throw RunFault(fault_message(fault, system_, state), state_before(fault, copy_ ? *copy_ : state));
+        } catch (const Error& error) {
+            if (!is_computing_) {
+                throw;
+            }
+            throw RunFault(error.what(), copy_ ? *copy_ : state);
+        }
         const Stopwatch waiting;
         output_.drain();
         output_seconds_ += waiting.seconds();
@@ -72,17 +94,129 @@ public:
     }
 
 private:
+    void start(const State& state) {
+        Stop stop = next_stop(state.step, state.step);
+        if (listener_.skips_first_frame) {
+            stop.observers.clear();
+        }
+        const bool has_retraced = retrace(state, stop.fields);
+        if (!has_retraced) {
+            evaluate(stop.fields);
+            if (listener_.save_checkpoint && choice_.is_repeatable) {
+                report_.anchor = {state, choice_.description};
+            }
+        }
+        const Frame frame = stop.observers.empty() ? Frame{} : snapshot(stop.fields);
+        if (listener_.started) {
+            listener_.started(choice_.description + (has_retraced ? ", going on bit for bit" : ""));
+        }
+        audit();
+        output_.deliver(frame, stop.observers);
+        heed(stop);
+        warm_up_ = has_retraced ? statistics() : warm_up_;
+    }
+
+    /// Goes from the listener's anchor to `state`. If it cannot, as after a change of input, `state` is left loaded.
+    bool retrace(const State& state, Fields wanted) {
+        const std::optional<Anchor>& anchor = listener_.anchor;
+        if (!anchor || anchor->hardware != choice_.description || anchor->state.step >= state.step ||
+            state.step - anchor->state.step > steps_between_anchors) {
+            return false;
+        }
+        try {
+            load(anchor->state);
+            pass_on(anchor->state.step, state.step);
+            if (backend_.snapshot({.positions = true}).state.positions == state.positions) {
+                report_.anchor = anchor;
+                renew_anchor(state.step, wanted);
+                return true;
+            }
+        } catch (const Error&) {
+            // Another input may fail on the way, and still be sound from `state` on.
+        }
+        backend_.load(system_, state, choice_.plan, choice_.precision);
+        return false;
+    }
+
+    void load(const State& state, Fields wanted = {}) {
+        BackendStatistics so_far = statistics();
+        backend_.load(system_, state, choice_.plan, choice_.precision);
+        evaluate(wanted);
+        earlier_ = std::move(so_far);
+    }
+
+    /// Kernels with energies round differently, and a start should not depend on who is watching.
+    void evaluate(Fields wanted) { backend_.evaluate(wanted | Fields{.totals = true}); }
+
+    /// Takes steps just as `take_steps` would, but shows them to nobody.
+    void pass_on(std::int64_t step, std::int64_t last) {
+        while (step < last) {
+            const Stop stop = next_stop(step + 1, std::min(step + choice_.steps_per_batch, last));
+            backend_.advance(stop.step - step, stop.fields);
+            step = stop.step;
+        }
+    }
+
+    void renew_anchor(std::int64_t step, Fields wanted = {}) {
+        if (report_.anchor && step % steps_between_anchors == 0 && step < last_step_) {
+            report_.anchor->state = backend_.snapshot(state_fields).state;
+            load(report_.anchor->state, wanted);
+        }
+    }
+
+    /// That of the step before the fault, if the run from `earlier` goes wrong in the same way again; else `earlier`.
+    State state_before(const AtomFault& fault, const State& earlier) {
+        std::optional<State> before;
+        try {
+            if (fault.step - 1 > earlier.step) {
+                load(earlier);
+                pass_on(earlier.step, fault.step - 1);
+                before = backend_.snapshot(state_fields).state;
+                backend_.advance(1, {.totals = true});
+                backend_.snapshot({.totals = true});
+            }
+        } catch (const AtomFault& again) {
+            if (before && again.step == fault.step && again.atom == fault.atom) {
+                return std::move(*before);
+            }
+        } catch (const Error&) {
+            // The first fault is the one to report.
+        }
+        return earlier;
+    }
+
+    void keep_state(double seconds) {
+        if (listener_.wants_checkpoint && listener_.wants_checkpoint()) {
+            const Stopwatch clock;
+            output_.drain();
+            copy_ = backend_.snapshot(state_fields).state;
+            listener_.save_checkpoint(*copy_, report_.anchor);
+            output_seconds_ += clock.seconds();
+        } else if (seconds > next_copy_) {
+            const Stopwatch clock;
+            copy_ = backend_.snapshot(state_fields).state;
+            next_copy_ = seconds + std::max(least_seconds_between_copies, clock.seconds() / share_of_time_for_copies);
+        }
+    }
+
     void take_steps(std::int64_t first_step, const Stopwatch& clock) {
         const std::int64_t batch = audit_ ? 1 : choice_.steps_per_batch;
         double next_progress = seconds_between_progress_calls;
         for (std::int64_t step = first_step; step < last_step_;) {
             const std::int64_t warm_up_left = first_step + listener_.warm_up_steps.value_or(0) - step;
+            const std::int64_t to_anchor = report_.anchor ? steps_between_anchors - step % steps_between_anchors : batch;
             const Stop stop = next_stop(
-                step + 1, step + std::min({batch, last_step_ - step, warm_up_left > 0 ? warm_up_left : batch}));
+                step + 1, step + std::min({batch, last_step_ - step, to_anchor, warm_up_left > 0 ? warm_up_left : batch}));
+            is_computing_ = true;
             backend_.advance(stop.step - step, stop.fields);
+            is_computing_ = false;
             step = stop.step;
             attend(stop, step == last_step_);
             const double seconds = clock.seconds();
+            if (step < last_step_) {
+                keep_state(seconds);
+                renew_anchor(step);
+            }
             if (listener_.progressed && seconds > next_progress) {
                 listener_.progressed(step - first_step, seconds);
                 next_progress = seconds + seconds_between_progress_calls;
@@ -100,7 +234,7 @@ private:
 
     void end_warm_up(std::int64_t step, const Stopwatch& clock) {
         first_timed_step_ = step;
-        warm_up_ = backend_.statistics();
+        warm_up_ = statistics();
         warm_up_seconds_ = clock.seconds();
         output_seconds_ = audit_seconds_ = 0;
     }
@@ -123,43 +257,55 @@ private:
         return stop;
     }
 
-    void attend(const Stop& stop, bool waits) {
-        Stopwatch clock;
+    void audit() {
         if (audit_) {
+            const Stopwatch clock;
             const State now = backend_.snapshot({.positions = true}).state;
             report_.audited_pairs += audit_pairs(system_, now, backend_.listed_pairs());
-            audit_seconds_ += clock.lap();
+            audit_seconds_ += clock.seconds();
         }
+    }
+
+    void heed(const Stop& stop) {
+        last_step_ = std::ranges::any_of(stop.observers, &Observer::ends_run) ? stop.step : last_step_;
+    }
+
+    void attend(const Stop& stop, bool waits) {
+        audit();
         if (!stop.observers.empty()) {
+            const Stopwatch clock;
             if (waits || std::ranges::any_of(stop.observers, &Observer::may_end_run)) {
                 output_.deliver(snapshot(stop.fields), stop.observers);
-                last_step_ = std::ranges::any_of(stop.observers, &Observer::ends_run) ? stop.step : last_step_;
+                heed(stop);
             } else {
                 output_.submit(snapshot(stop.fields), stop.observers);
             }
-            output_seconds_ += clock.lap();
+            output_seconds_ += clock.seconds();
         }
     }
 
     Frame snapshot(Fields fields) {
+        is_computing_ = true;
         Frame frame = backend_.snapshot(with_prerequisites(fields, system_));
         const StepProgram* program = choice_.plan.protocol.program.get();
         complete_frame(frame, fields, system_, constant_terms_, program);
         frame.totals.coupling_energy = program == nullptr ? couplings_.energy(frame.state) : 0;
         require_finite_totals(frame);
+        is_computing_ = false;
         return frame;
+    }
+
+    BackendStatistics statistics() const {
+        BackendStatistics sum = backend_.statistics();
+        add_statistics(sum, earlier_, 1);
+        return sum;
     }
 
     void break_down_time() {
         report_.threads = choice_.threads;
-        report_.statistics = backend_.statistics();
+        report_.statistics = statistics();
+        add_statistics(report_.statistics, warm_up_, -1);
         std::vector<StageTime>& stages = report_.statistics.stages;
-        report_.statistics.list_builds -= warm_up_.list_builds;
-        for (const StageTime& earlier : warm_up_.stages) {
-            if (const auto same = std::ranges::find(stages, earlier.name, &StageTime::name); same != stages.end()) {
-                same->seconds -= earlier.seconds;
-            }
-        }
         if (audit_) {
             stages.push_back({"Audit", audit_seconds_});
         }
@@ -182,6 +328,10 @@ private:
 
     std::int64_t first_timed_step_ = 0;
     std::int64_t last_step_ = 0;
+    bool is_computing_ = false;  ///< Tells a fault of the run from one of its output.
+    std::optional<State> copy_;
+    double next_copy_ = least_seconds_between_copies;
+    BackendStatistics earlier_;  ///< Before the last load.
     BackendStatistics warm_up_;
     double warm_up_seconds_ = 0;
     double output_seconds_ = 0;
@@ -191,6 +341,10 @@ private:
 };
 
 }  // namespace
+
+std::string RunFault::with_saved_frame(const std::string& path) const {
+    return fmt::format("{}. The last good frame, of step {}, is in {}", what(), last_good->step, path);
+}
 
 Simulation::Simulation(EngineOptions options, Memory memory)
     : audit_pairs_(options.audit_pairs),
@@ -210,6 +364,7 @@ RunReport Simulation::run(const System& system, State& state, const Protocol& pr
         if (audit_pairs_) {
             followed.list_tolerance.reset();
         }
+        followed.steps += listener.anchor ? state.step - listener.anchor->state.step : 0;
         const BackendChoice choice = backends_->load(system, state, followed);
         RunReport report = Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);
         backends_->note_good_end();

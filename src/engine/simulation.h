@@ -16,9 +16,29 @@
 
 namespace brisk {
 
+/// A state that the back end was loaded with. Rounding depends on the lists, atom order and tuning that have grown from
+/// it, which no checkpoint holds. So a run that takes checkpoints loads its own state at fixed steps, and one that goes
+/// on from a checkpoint retraces the steps since the last of these.
+struct Anchor {
+    State state;
+    std::string hardware;  ///< Retracing is of no use on any other.
+};
+
+/// A run has gone wrong after its start.
+class RunFault : public Error {
+public:
+    RunFault(const std::string& message, State state)
+        : Error(message), last_good(std::make_shared<const State>(std::move(state))) {}
+
+    /// The message, and where that state is now.
+    std::string with_saved_frame(const std::string& path) const;
+
+    std::shared_ptr<const State> last_good;
+};
+
 /// Calls from a run to its front end, on the stepping thread. Each may be empty.
 struct RunListener {
-    /// Before the first frame, with a line on back end and precision.
+    /// Once the first frame is found to be sound and before it is observed, with a line on back end and precision.
     std::function<void(const std::string& choice)> started;
     /// A few times a second.
     std::function<void(std::int64_t steps_done, double seconds)> progressed;
@@ -28,6 +48,13 @@ struct RunListener {
     std::optional<std::int64_t> warm_up_steps;
     std::optional<double> warm_up_seconds;
     bool wants_pair_work = false;
+
+    /// Between batches. If it says yes, `save_checkpoint` follows once all frames up to that step are observed.
+    std::function<bool()> wants_checkpoint;
+    std::function<void(const State& now, const std::optional<Anchor>& anchor)> save_checkpoint;
+    /// For a run that goes on from a checkpoint. Observers are then also asked about the steps since the anchor.
+    std::optional<Anchor> anchor;
+    bool skips_first_frame = false;
 };
 
 struct RunReport {
@@ -37,6 +64,7 @@ struct RunReport {
     int threads = 1;
     BackendStatistics statistics;  ///< Its stages add up to loop_seconds.
     Frame last_frame;              ///< With totals and forces; its state is the caller's, and is left empty here.
+    std::optional<Anchor> anchor;  ///< For a checkpoint of the last step.
     std::int64_t audited_pairs = 0;
     PairWork pair_work;  ///< Of the last step, if the listener wants it.
 };

@@ -1,5 +1,9 @@
 #include "io/edr.h"
 
+#include <limits>
+
+#include "io/checkpoint.h"
+
 namespace brisk {
 namespace {
 
@@ -10,6 +14,22 @@ constexpr std::int32_t version = 5;
 constexpr double frame_mark = -2e10;
 
 }  // namespace
+
+void SampleSums::save(Checkpoint& file, const std::string& prefix) const {
+    file.set_integer(prefix + "samples", count_);
+    if (count_ > 0) {
+        file.set(prefix + "means", means_);
+        file.set(prefix + "squared_deviations", squared_deviations_);
+    }
+}
+
+void SampleSums::restore(const Checkpoint& file, const std::string& prefix, std::size_t quantity_count) {
+    count_ = file.integer(prefix + "samples", 0, std::numeric_limits<std::int64_t>::max() / 2);
+    if (count_ > 0) {
+        means_ = file.reals(prefix + "means", quantity_count);
+        squared_deviations_ = file.reals(prefix + "squared_deviations", quantity_count);
+    }
+}
 
 void SampleSums::add(std::span<const double> values) {
     if (count_++ == 0) {

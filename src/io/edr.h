@@ -9,6 +9,8 @@
 
 namespace brisk {
 
+class Checkpoint;
+
 struct EnergyName {
     std::string name, unit;
 };
@@ -16,6 +18,10 @@ struct EnergyName {
 /// Sums over samples of several quantities.
 class SampleSums {
 public:
+    /// `prefix` starts the names of the sections.
+    void save(Checkpoint& file, const std::string& prefix) const;
+    void restore(const Checkpoint& file, const std::string& prefix, std::size_t quantity_count);
+
     void add(std::span<const double> values);
     void clear() { count_ = 0; }
 

@@ -35,7 +35,7 @@ def test_outputs_have_the_usual_names(brisk):
     write_inputs(brisk.folder, f"{STEPS}, nstxout-compressed=5")
     before = set(os.listdir(brisk.folder))
     assert brisk.call("mdrun", "-f", "-n", "-e", "run.1", "-co", "last.pdb").returncode == 0
-    assert set(os.listdir(brisk.folder)) - before == {"md.log", "run.1.edr", "traj.trr", "traj_comp.xtc", "last.pdb"}
+    assert set(os.listdir(brisk.folder)) - before == {"md.log", "run.1.edr", "traj.trr", "traj_comp.xtc", "last.pdb", "state.cpt"}
 
 
 def test_existing_files_are_backed_up(brisk):
@@ -209,7 +209,7 @@ def test_a_signal_ends_an_endless_run(brisk):
     [
         (["-multidir", "a", "b"], "-multidir is not supported"),
         (["-replex", "100"], "-replex is not supported"),
-        (["-cpi"], 'cannot go on from "state.cpt"'),
+        (["-cpi"], "GROMACS wrote this checkpoint"),
         (["-t", "state.cpt"], "gmx trjconv -f state.cpt"),
         (["-s", "topol.tpr"], "-s and -f cannot both be given"),
         (["-nstep", "5"], 'did you mean "-nsteps"'),

@@ -157,8 +157,7 @@ InputFiles input_files(const Flags& flags) {
 
 OutputFiles output_files(const Flags& flags, bool has_text_inputs) {
     const auto name = [&](std::string_view flag, std::string_view stem, const Names& extensions) {
-        std::string path = flags.file(flag, stem_of(flags, stem), extensions, false);
-        return flags.is_on("append", true) ? path : path.insert(path.rfind('.'), ".part0001");
+        return flags.file(flag, stem_of(flags, stem), extensions, false);
     };
     return {
         .log = name("g", "md", {".log"}),
@@ -166,6 +165,14 @@ OutputFiles output_files(const Flags& flags, bool has_text_inputs) {
         .trajectory = name("o", "traj", {".trr"}),
         .compressed = name("x", "traj_comp", {".xtc"}),
         .configuration = name(has_text_inputs || flags.has("co") ? "co" : "c", "confout", {".gro", ".pdb", ".g96"})};
+}
+
+CheckpointOptions checkpoint_options(const Flags& flags) {
+    return {.input = flags.has("cpi") ? flags.file("cpi", stem_of(flags, "state"), {".cpt"}, true) : "",
+            .output = flags.file("cpo", stem_of(flags, "state"), {".cpt"}, false),
+            .minutes = flags.has("cpt") ? flags.amount("cpt") : CheckpointOptions{}.minutes,
+            .appends = flags.has("append") ? std::optional(flags.is_on("append", true)) : std::nullopt,
+            .is_numbered = flags.is_on("cpnum", false)};
 }
 
 /// Zero if the flags leave it open. More threads than cores would only wait for each other.
@@ -193,13 +200,7 @@ void apply(const Flags& flags, MdrunOptions& options) {
     if (flags.integer("replex", 0) > 0) {
         throw Error("-replex is not supported");
     }
-    if (const std::string checkpoint = flags.file("cpi", stem_of(flags, "state"), {".cpt"}, true);
-        flags.has("cpi") && std::filesystem::exists(checkpoint)) {
-        throw Error(
-            fmt::format("-cpi is not supported, so the run cannot go on from \"{0}\"; convert that with "
-                        "\"gmx trjconv -f {0} -o state.trr\", and start from text inputs with \"-t state.trr\"",
-                        checkpoint));
-    }
+    options.checkpoints = checkpoint_options(flags);
     options.inputs = input_files(flags);
     options.outputs = output_files(flags, options.inputs.run_input.empty());
     if (flags.has("rerun")) {

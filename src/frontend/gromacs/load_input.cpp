@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "frontend/gromacs/input/mdp.h"
+#include "frontend/gromacs/run/stored_state.h"
 #include "frontend/gromacs/translate/model.h"
 #include "io/trajectory_reader.h"
 
@@ -19,12 +18,8 @@ std::string counted(std::size_t count, std::string_view thing) {
 
 Configuration starting_frame(const std::string& path, std::optional<double> time) {
     if (path.ends_with(".cpt")) {
-        const std::string advice = std::filesystem::exists(path)
-                                       ? fmt::format("convert it with \"gmx trjconv -f {} -o state.trr\"", path)
-                                       : "nor does it write them, so give a .trr file";
-        throw Error(fmt::format(
-            "{}: Brisk does not read GROMACS's checkpoints; {}, or leave out -t and take the velocities from -c", path,
-            advice));
+        State state = stored_atoms(Checkpoint::read(path, checkpoint_kind));
+        return {state.box, std::move(state.positions), std::move(state.velocities)};
     }
     TrajectoryReader reader(path);
     std::optional<TrajectoryFrame> chosen;

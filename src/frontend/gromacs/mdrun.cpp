@@ -9,7 +9,9 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/stop_signal.h"
 #include "frontend/gromacs/load_input.h"
+#include "frontend/gromacs/output/backup.h"
 #include "frontend/gromacs/output/brick.h"
 #include "frontend/gromacs/output/run_summary.h"
 #include "frontend/gromacs/run/job.h"
@@ -37,14 +39,14 @@ void round_to_single(Configuration& start) {
 }
 
 /// Finds out before the first step, and before any file is touched, what would fail after the last.
-void check_files(const MdrunOptions& options, const Parameters& parameters) {
+void check_files(const MdrunOptions& options, const Parameters& parameters, const Continuation& continuation) {
     const OutputFiles& names = options.outputs;
     const bool is_rerun = !options.rerun.empty();
     const bool is_minimised = is_minimiser(parameters.integrator);
-    check_output(names.log);
-    check_output(names.energies);
+    continuation.check("log", names.log);
+    continuation.check("energies", names.energies);
     if (wants_full_trajectory(parameters) || (is_minimised && !is_rerun)) {
-        check_output(names.trajectory);
+        continuation.check("trajectory", names.trajectory);
         if (std::error_code ignored; std::filesystem::equivalent(options.rerun, names.trajectory, ignored)) {
             throw Error(
                 fmt::format("\"{}\" would be both read and written; name another output with -o", options.rerun));
@@ -57,7 +59,10 @@ void check_files(const MdrunOptions& options, const Parameters& parameters) {
         return;
     }
     if (parameters.nstxout_compressed > 0 && !is_minimised) {
-        check_output(names.compressed);
+        continuation.check("compressed", names.compressed);
+    }
+    if (options.checkpoints.minutes && !is_minimised) {
+        check_output(options.checkpoints.output);
     }
     if (options.writes_configuration) {
         check_output(names.configuration);
@@ -94,31 +99,35 @@ int run_mdrun(MdrunOptions options) {
     }
     Problems problems;
     RunInput input = runnable_input(options, problems);
-    check_files(options, input.parameters);
+    const bool is_rerun = !options.rerun.empty();
+    const bool is_dynamics = !is_rerun && !is_minimiser(input.parameters.integrator);
+    Continuation continuation(options, is_dynamics);
+    check_files(options, input.parameters, continuation);
 
     Simulation simulation(engine);
-    const bool is_rerun = !options.rerun.empty();
     const std::int64_t steps = is_rerun ? 0 : step_count(input.parameters);
     Model model = translate(input, {.splitting = options.splitting,
                                     .is_for_gpu = simulation.would_use_gpu(input.topology.atom_count(), steps),
                                     .is_rerun = is_rerun});
+    if (is_dynamics) {
+        continuation.resume(input, model);
+    }
 
-    Log log(options.outputs.log);
+    Log log(continuation.destination("log", options.outputs.log));
     try {
         log.write(fmt::format("{}\n\n{}{}", options.banner, describe(problems), describe_settings(input, model)));
-        log.announce(model.choices);
+        log.announce(model.choices + continuation.notes());
         const StopCondition stop(clock, options.most_hours);
-        const auto run = is_rerun                                    ? run_again
-                         : is_minimiser(input.parameters.integrator) ? run_minimisation
-                                                                     : run_dynamics;
-        run({options, input, model, simulation, log, stop});
+        const auto run = is_dynamics ? run_dynamics : is_rerun ? run_again : run_minimisation;
+        run({options, input, model, simulation, log, stop, continuation});
         log.write(fmt::format("Finished mdrun after {:.3f} s\n", clock.seconds()));
     } catch (const Error& error) {
-        log.write(fmt::format("\nERROR: {}\n", error.what()));
+        // The error may well be that the disk is full, and it matters more than this line.
+        Problems().attempt([&] { log.write(fmt::format("\nERROR: {}\n", error.what())); });
         throw;
     }
     log.close();
-    return StopCondition::exit_status();
+    return stop_signal_status();
 }
 
 }  // namespace brisk::gromacs

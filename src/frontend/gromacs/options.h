@@ -21,10 +21,23 @@ struct OutputFiles {
     std::string log, energies, trajectory, compressed, configuration;
 };
 
+inline std::string before_extension(std::string path, const std::string& addition) {
+    return path.insert(path.rfind('.'), addition);
+}
+
+struct CheckpointOptions {
+    std::string input;  ///< Empty without -cpi.
+    std::string output;
+    std::optional<double> minutes = 15;  ///< Between two; empty for none at all.
+    std::optional<bool> appends;         ///< Empty if the flags leave it open.
+    bool is_numbered = false;
+};
+
 /// What mdrun's command line says.
 struct MdrunOptions {
     InputFiles inputs;
     OutputFiles outputs;
+    CheckpointOptions checkpoints;
     std::string rerun;  ///< Empty for a run.
     std::int64_t most_warnings = 0;
     std::optional<std::int64_t> steps;  ///< -1 for no limit.

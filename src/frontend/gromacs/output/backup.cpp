@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/file_lock.h"
 
 namespace brisk::gromacs {
 namespace {
@@ -46,6 +47,9 @@ fs::path backup_name(const fs::path& path) {
 
 void check_output(const std::string& path) {
     std::error_code ignored;
+    if (fs::exists(path, ignored)) {
+        const FileLock trial(path);
+    }
     const bool is_reused = backup_name(path).empty() && fs::exists(path, ignored);
     const fs::path changed = is_reused ? fs::path(path) : fs::path(path).parent_path() / ".";
     const bool is_folder = fs::is_directory(path, ignored);

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include "frontend/gromacs/output/schedule.h"
+#include "io/checkpoint.h"
 
 namespace brisk::gromacs {
 namespace {
 
 using Section = EnergyTerms::Section;
+
+constexpr std::int64_t no_step = -1;
 
 std::vector<std::size_t> columns_of(const EnergyTerms& terms, Section section) {
     std::vector<std::size_t> columns;
@@ -76,20 +79,68 @@ std::string averages(const EnergyTerms& terms, const SampleSums& sums, std::int6
 
 }  // namespace
 
-EnergyOutput::EnergyOutput(const std::string& path, std::size_t real_size, const RunInput& input, const Model& model,
+EnergyOutput::EnergyOutput(const Destination& destination, std::size_t real_size, const RunInput& input, const Model& model,
                            RunKind kind, Log& log)
     : model_(model),
       log_(log),
       kind_(kind),
       terms_(input, model, kind),
-      file_(back_up(path), OutputFile::Mode::truncate),
+      file_(destination),
       real_size_(real_size),
       sample_interval_(input.parameters.nstcalcenergy),
       file_interval_(input.parameters.nstenergy),
       log_interval_(input.parameters.nstlog),
       first_step_(model.state.step) {
-    append_edr_names(buffer_, terms_.names());
-    file_.write(buffer_.bytes());
+    if (!destination.mark) {
+        append_edr_names(buffer_, terms_.names());
+        file_.write(buffer_.bytes());
+    }
+}
+
+std::vector<std::string> EnergyOutput::term_names() const {
+    std::vector<std::string> names;
+    for (const EnergyName& name : terms_.names()) {
+        names.push_back(name.name);
+    }
+    return names;
+}
+
+void EnergyOutput::save(Checkpoint& checkpoint) const {
+    checkpoint.set("energies/terms", term_names());
+    checkpoint.set_integer("energies/number_size", static_cast<std::int64_t>(real_size_));
+    checkpoint.set("energies/steps", Checkpoint::Integers{first_step_, step_.value_or(no_step),
+                                                          step_in_file_.value_or(no_step), step_in_log_.value_or(no_step)});
+    checkpoint.set_real("energies/time", time_);
+    checkpoint.set("energies/values", values_);
+    since_last_frame_.save(checkpoint, "energies/since_last_frame/");
+    whole_run_.save(checkpoint, "energies/whole_run/");
+    if (first_conserved_) {
+        checkpoint.set("energies/first_conserved", Checkpoint::Reals{first_conserved_->time, first_conserved_->value});
+    }
+}
+
+void EnergyOutput::restore(const Checkpoint& checkpoint) {
+    if (checkpoint.texts("energies/terms") != term_names()) {
+        throw Error(fmt::format("{}: the run had other energy terms, so its files cannot be appended to; use -noappend",
+                                checkpoint.path()));
+    }
+    // Readers take the size from the first frame.
+    real_size_ = checkpoint.integer("energies/number_size", 4, 8) == 8 ? sizeof(double) : sizeof(float);
+    const Checkpoint::Integers& steps = checkpoint.integers_within("energies/steps", no_step, model_.state.step, 4);
+    const auto known = [](std::int64_t step) { return step == no_step ? std::nullopt : std::optional(step); };
+    first_step_ = steps[0];
+    step_ = known(steps[1]);
+    step_in_file_ = known(steps[2]);
+    step_in_log_ = known(steps[3]);
+    time_ = checkpoint.real("energies/time");
+    values_ = checkpoint.reals("energies/values", terms_.names().size());
+    terms_.resume(values_);
+    since_last_frame_.restore(checkpoint, "energies/since_last_frame/", values_.size());
+    whole_run_.restore(checkpoint, "energies/whole_run/", values_.size());
+    if (checkpoint.has("energies/first_conserved")) {
+        const Checkpoint::Reals& sample = checkpoint.reals("energies/first_conserved", 2);
+        first_conserved_ = {sample[0], sample[1]};
+    }
 }
 
 std::optional<std::int64_t> EnergyOutput::next_step(std::int64_t step) const {
@@ -164,7 +215,6 @@ void EnergyOutput::write_to_file() {
                       .sums = since_last_frame_},
                      real_size_);
     file_.write(buffer_.bytes());
-    file_.flush();
     since_last_frame_.clear();
     step_in_file_ = step;
 }

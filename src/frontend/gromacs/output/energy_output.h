@@ -10,7 +10,7 @@ namespace brisk::gromacs {
 class EnergyOutput : public Observer {
 public:
     /// `real_size` is that of the file's numbers. `model` and `log` must outlive this.
-    EnergyOutput(const std::string& path, std::size_t real_size, const RunInput& input, const Model& model,
+    EnergyOutput(const Destination& destination, std::size_t real_size, const RunInput& input, const Model& model,
                  RunKind kind, Log& log);
 
     std::optional<std::int64_t> next_step(std::int64_t step) const override;
@@ -24,11 +24,17 @@ public:
     /// Logs drift and averages, unless this was a minimisation.
     void close();
 
+    FileMark mark() { return file_.mark(); }
+    void save(Checkpoint& checkpoint) const;
+    /// For a file that is appended to. Throws Error if that has other terms.
+    void restore(const Checkpoint& checkpoint);
+
 private:
     struct Sample {
         double time, value;
     };
 
+    std::vector<std::string> term_names() const;
     void take(const Frame& frame, double time, bool counts);
     void write_to_file();
     void write_to_log();
@@ -38,7 +44,7 @@ private:
     Log& log_;
     RunKind kind_;
     EnergyTerms terms_;
-    OutputFile file_;
+    RunFile file_;
     std::size_t real_size_;
     int sample_interval_, file_interval_, log_interval_;
     std::int64_t first_step_;

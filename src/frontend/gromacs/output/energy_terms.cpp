@@ -13,6 +13,7 @@ namespace brisk::gromacs {
 namespace {
 
 constexpr const char* energy_unit = "kJ/mol";
+constexpr const char* constraint_error_name = "Constr. rmsd";
 
 bool uses(const Topology& topology, Function function) {
     return topology.intermolecular[function].size() > 0 ||
@@ -112,6 +113,12 @@ void EnergyTerms::evaluate(const Frame& frame, std::vector<double>& values) {
     std::ranges::transform(columns_, values.begin(), [&](const Column& column) { return column.formula(frame); });
 }
 
+void EnergyTerms::resume(std::span<const double> values) {
+    if (const auto found = std::ranges::find(names_, constraint_error_name, &EnergyName::name); found != names_.end()) {
+        constraint_error_ = values[found - names_.begin()];
+    }
+}
+
 void EnergyTerms::add(std::string name, const char* unit, Formula formula) {
     names_.push_back({std::move(name), unit});
     columns_.push_back({section_, std::move(formula)});
@@ -194,7 +201,7 @@ void EnergyTerms::add_thermodynamics(const RunInput& input, RunKind kind) {
     if (!parameters.uses_shake &&
         (uses(input.topology, Function::constraint) || uses(input.topology, Function::unbonded_constraint))) {
         constraint_error_ = constraint_error(model_.system, model_.state);
-        add("Constr. rmsd", "", [this](const Frame& f) {
+        add(constraint_error_name, "", [this](const Frame& f) {
             if (!f.state.positions.empty()) {
                 constraint_error_ = constraint_error(model_.system, f.state);
             }

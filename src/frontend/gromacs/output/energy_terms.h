@@ -30,6 +30,8 @@ public:
 
     /// Without positions, the error of the constraints repeats that of the last frame that had them.
     void evaluate(const Frame& frame, std::vector<double>& values);
+    /// Goes on as if it had just given these values.
+    void resume(std::span<const double> values);
 
 private:
     using Formula = std::function<double(const Frame&)>;

@@ -1,6 +1,5 @@
 #include "frontend/gromacs/output/trajectory_output.h"
 
-#include "frontend/gromacs/output/backup.h"
 #include "frontend/gromacs/output/brick.h"
 #include "frontend/gromacs/output/schedule.h"
 #include "io/trr.h"
@@ -42,10 +41,10 @@ private:
     Fields fields_;
 };
 
-FullTrajectory::FullTrajectory(const std::string& path, std::size_t real_size, const Parameters& parameters,
+FullTrajectory::FullTrajectory(const Destination& destination, std::size_t real_size, const Parameters& parameters,
                                const Model& model)
     : model_(model),
-      file_(back_up(path), OutputFile::Mode::truncate),
+      file_(destination),
       real_size_(real_size),
       position_interval_(parameters.nstxout),
       velocity_interval_(is_minimiser(parameters.integrator) ? 0 : parameters.nstvout),
@@ -76,11 +75,10 @@ void FullTrajectory::write(const Frame& frame, double time, Fields parts) {
                       only_if(parts.velocities, state.velocities), only_if(parts.forces, frame.forces)},
                      real_size_);
     file_.write(buffer_.bytes());
-    file_.flush();
 }
 
-CompressedTrajectory::CompressedTrajectory(const std::string& path, const RunInput& input, const Model& model)
-    : input_(input), model_(model), file_(back_up(path), OutputFile::Mode::truncate) {}
+CompressedTrajectory::CompressedTrajectory(const Destination& destination, const RunInput& input, const Model& model)
+    : input_(input), model_(model), file_(destination) {}
 
 std::optional<std::int64_t> CompressedTrajectory::next_step(std::int64_t step) const {
     return next_due(step, {input_.parameters.nstxout_compressed});
@@ -93,7 +91,6 @@ void CompressedTrajectory::observe(const Frame& frame) {
     append_xtc_frame(buffer_, {state.step, time_of(model_.protocol, state.step), state.box}, positions_,
                      input_.parameters.compressed_x_precision);
     file_.write(buffer_.bytes());
-    file_.flush();
 }
 
 }  // namespace brisk::gromacs

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/observer.h"
+#include "frontend/gromacs/output/run_file.h"
 #include "frontend/gromacs/translate/model.h"
-#include "io/output_file.h"
 #include "io/trajectory_frame.h"
 
 namespace brisk::gromacs {
@@ -15,7 +15,7 @@ namespace brisk::gromacs {
 class FullTrajectory {
 public:
     /// `real_size` is that of the file's numbers. `model` must outlive this.
-    FullTrajectory(const std::string& path, std::size_t real_size, const Parameters& parameters, const Model& model);
+    FullTrajectory(const Destination& destination, std::size_t real_size, const Parameters& parameters, const Model& model);
     FullTrajectory(const FullTrajectory&) = delete;
     FullTrajectory& operator=(const FullTrajectory&) = delete;
 
@@ -24,13 +24,14 @@ public:
     Fields due_at(std::int64_t step) const;
     /// Writes nothing if no part is named.
     void write(const Frame& frame, double time, Fields parts);
+    FileMark mark() { return file_.mark(); }
     void close() { file_.close(); }
 
 private:
     class Part;
 
     const Model& model_;
-    OutputFile file_;
+    RunFile file_;
     std::size_t real_size_;
     int position_interval_, velocity_interval_, force_interval_;
     std::vector<std::unique_ptr<Observer>> parts_;
@@ -43,17 +44,18 @@ private:
 class CompressedTrajectory : public Observer {
 public:
     /// `input` and `model` must outlive this.
-    CompressedTrajectory(const std::string& path, const RunInput& input, const Model& model);
+    CompressedTrajectory(const Destination& destination, const RunInput& input, const Model& model);
 
     std::optional<std::int64_t> next_step(std::int64_t step) const override;
     Fields fields() const override { return {.positions = true}; }
     void observe(const Frame& frame) override;
+    FileMark mark() { return file_.mark(); }
     void close() { file_.close(); }
 
 private:
     const RunInput& input_;
     const Model& model_;
-    OutputFile file_;
+    RunFile file_;
     std::vector<Vec3d> positions_;
     XdrWriter buffer_;
 };

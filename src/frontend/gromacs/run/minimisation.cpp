@@ -68,9 +68,9 @@ void run_minimisation(const Job& job) {
     const Parameters& parameters = job.input.parameters;
     Model& model = job.model;
     const Minimisation settings = settings_of(parameters, model.protocol);
-    EnergyOutput energies(job.options.outputs.energies, job.real_size(), job.input, model, RunKind::minimisation,
+    EnergyOutput energies({job.options.outputs.energies}, job.real_size(), job.input, model, RunKind::minimisation,
                           job.log);
-    FullTrajectory trajectory(job.options.outputs.trajectory, job.real_size(), parameters, model);
+    FullTrajectory trajectory({job.options.outputs.trajectory}, job.real_size(), parameters, model);
 
     const auto start = [&](const std::string& choice) {
         job.announce_hardware(choice);

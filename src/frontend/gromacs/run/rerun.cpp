@@ -80,10 +80,10 @@ void run_again(const Job& job) {
     model.system.constraints.clear();
 
     FrameSource source(options.rerun);
-    EnergyOutput energies(options.outputs.energies, job.real_size(), job.input, model, RunKind::rerun, job.log);
+    EnergyOutput energies({options.outputs.energies}, job.real_size(), job.input, model, RunKind::rerun, job.log);
     std::optional<FullTrajectory> full;
     if (wants_full_trajectory(job.input.parameters)) {
-        full.emplace(options.outputs.trajectory, job.real_size(), job.input.parameters, model);
+        full.emplace(Destination{options.outputs.trajectory}, job.real_size(), job.input.parameters, model);
     }
     std::optional<Evaluator> evaluator;
     std::int64_t count = 0;

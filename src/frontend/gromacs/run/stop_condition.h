@@ -7,7 +7,7 @@
 
 namespace brisk::gromacs {
 
-/// Ends a run in good order at a time limit, or on SIGINT or SIGTERM. A second signal kills the program.
+/// Ends a run in good order at a time limit, or on a signal.
 class StopCondition {
 public:
     /// `clock` started with the program.
@@ -16,8 +16,6 @@ public:
     bool is_met() const;
     /// A line for the log.
     std::string reason() const;
-    /// As a shell reports a signal; zero if there was none.
-    static int exit_status();
 
 private:
     Stopwatch clock_;

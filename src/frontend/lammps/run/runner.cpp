@@ -1,5 +1,7 @@
 #include "frontend/lammps/run/runner.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 #include <utility>
@@ -136,6 +138,19 @@ private:
     State state_;
 };
 
+/// The world has that state's atoms. Returns what to tell the user.
+std::string save_last_good(Job& job, const RunFault& fault) {
+    job.world.clock.step = fault.last_good->step;
+    job.world.domain.follow(fault.last_good->box);
+    const std::string path = fmt::format("brisk.{}.data", job.world.clock.step);
+    try {
+        job.script.run_nested(job, "write_data " + path);
+        return fault.with_saved_frame(path);
+    } catch (const Error&) {
+        return fault.what();
+    }
+}
+
 }  // namespace
 
 Runner::Runner(const EngineOptions& options, SplittingWish splitting)
@@ -196,7 +211,7 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
 
 RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::unique_ptr<Output>> outputs,
                           std::int64_t first_output_step, const RunListener& listener) {
-    return hand_over(job, false, outputs, first_output_step, [&](Protocol protocol, State& state, auto& observers) {
+    const auto run = [&](Protocol protocol, State& state, auto& observers) {
         protocol.steps = steps;
         if (run_taker) {
             run_taker(system(), state, protocol);
@@ -204,8 +219,18 @@ RunReport Runner::advance(Job& job, std::int64_t steps, std::span<const std::uni
                 throw Quit{0};
             }
         }
-        return simulation_->run(system(), state, protocol, observers, listener);
-    });
+        try {
+            return simulation_->run(system(), state, protocol, observers, listener);
+        } catch (const RunFault& fault) {
+            state = *fault.last_good;
+            throw;
+        }
+    };
+    try {
+        return hand_over(job, false, outputs, first_output_step, run);
+    } catch (const RunFault& fault) {
+        throw Error(save_last_good(job, fault));
+    }
 }
 
 MinimisationReport Runner::minimise(Job& job, Minimisation settings, std::span<const std::unique_ptr<Output>> outputs,
