@@ -8,8 +8,15 @@
 
 namespace brisk::lammps {
 
-ComputeStyle compute_ke, compute_ke_atom, compute_pe, compute_pe_atom, compute_pressure, compute_reduce,
-    compute_reduce_region, compute_stress_atom;
+ComputeStyle compute_angle_local, compute_angmom_chunk, compute_bond_local, compute_centro_atom, compute_chunk_atom,
+    compute_chunk_spread_atom, compute_cluster_atom, compute_cna_atom, compute_com, compute_com_chunk,
+    compute_coord_atom, compute_dihedral_local, compute_dipole, compute_dipole_chunk, compute_displace_atom,
+    compute_group_group, compute_gyration, compute_gyration_chunk, compute_gyration_shape, compute_heat_flux,
+    compute_hexorder_atom, compute_improper_local, compute_inertia_chunk, compute_ke, compute_ke_atom, compute_momentum,
+    compute_msd, compute_msd_chunk, compute_omega_chunk, compute_orientorder_atom, compute_pair, compute_pair_local,
+    compute_pe, compute_pe_atom, compute_pressure, compute_property_atom, compute_property_chunk,
+    compute_property_local, compute_rdf, compute_reduce, compute_reduce_chunk, compute_reduce_region,
+    compute_stress_atom, compute_temp_chunk, compute_torque_chunk, compute_vacf, compute_vacf_chunk, compute_vcm_chunk;
 ComputeStyle compute_temp, compute_temp_com, compute_temp_deform, compute_temp_partial, compute_temp_profile,
     compute_temp_ramp, compute_temp_region;
 
@@ -21,14 +28,58 @@ struct StyleEntry {
 };
 
 constexpr StyleEntry compute_styles[] = {
+    {"angle/local", compute_angle_local},
+    {"angmom/chunk", compute_angmom_chunk},
+    {"bond/local", compute_bond_local},
+    {"centro/atom", compute_centro_atom},
+    {"chunk/atom", compute_chunk_atom},
+    {"chunk/spread/atom", compute_chunk_spread_atom},
+    {"cluster/atom", compute_cluster_atom},
+    {"cna/atom", compute_cna_atom},
+    {"com", compute_com},
+    {"com/chunk", compute_com_chunk},
+    {"coord/atom", compute_coord_atom},
+    {"dihedral/local", compute_dihedral_local},
+    {"dipole", compute_dipole},
+    {"dipole/chunk", compute_dipole_chunk},
+    {"displace/atom", compute_displace_atom},
+    {"group/group", compute_group_group},
+    {"gyration", compute_gyration},
+    {"gyration/chunk", compute_gyration_chunk},
+    {"gyration/shape", compute_gyration_shape},
+    {"gyration/shape/chunk", compute_gyration_shape},
+    {"heat/flux", compute_heat_flux},
+    {"hexorder/atom", compute_hexorder_atom},
+    {"improper/local", compute_improper_local},
+    {"inertia/chunk", compute_inertia_chunk},
     {"ke", compute_ke},
     {"ke/atom", compute_ke_atom},
+    {"momentum", compute_momentum},
+    {"msd", compute_msd},
+    {"msd/chunk", compute_msd_chunk},
+    {"msd/nongauss", compute_msd},
+    {"omega/chunk", compute_omega_chunk},
+    {"orientorder/atom", compute_orientorder_atom},
+    {"pair", compute_pair},
+    {"pair/local", compute_pair_local},
     {"pe", compute_pe},
     {"pe/atom", compute_pe_atom},
     {"pressure", compute_pressure},
+    {"property/atom", compute_property_atom},
+    {"property/chunk", compute_property_chunk},
+    {"property/local", compute_property_local},
+    {"rdf", compute_rdf},
     {"reduce", compute_reduce},
+    {"reduce/chunk", compute_reduce_chunk},
     {"reduce/region", compute_reduce_region},
     {"stress/atom", compute_stress_atom},
+    {"temp/chunk", compute_temp_chunk},
+    {"torque/chunk", compute_torque_chunk},
+    {"vacf", compute_vacf},
+    {"vacf/chunk", compute_vacf_chunk},
+    {"vcm/chunk", compute_vcm_chunk},
+
+    // Temperatures.
     {"temp", compute_temp},
     {"temp/com", compute_temp_com},
     {"temp/deform", compute_temp_deform},
@@ -109,17 +160,6 @@ std::string take_temperature_id(Job& job, Words& words) {
     std::string id(words[words.position() - 1]);
     compile_temperature({job}, id);
     return id;
-}
-
-Contributions Contributions::take(Words& words) {
-    Contributions parts{words.done(), words.done()};
-    while (!words.done()) {
-        const std::string_view keyword =
-            words.choice("keyword", {"ke", "pair", "bond", "angle", "dihedral", "improper", "kspace", "fix", "virial"});
-        parts.kinetic = parts.kinetic || keyword == "ke";
-        parts.pair = parts.pair || keyword == "pair" || keyword == "virial";
-    }
-    return parts;
 }
 
 CommandTable compute_commands() {

@@ -52,6 +52,7 @@ struct Compute {
     std::function<void(KeptState&)> keep;
     std::shared_ptr<const Bias> bias;  ///< The motion that a temperature leaves out, if any.
     bool is_partial = false;           ///< Whether a pressure leaves out some contribution.
+    bool splits_coulomb = false;       ///< Whether it tells the real-space part of an Ewald sum from the rest.
 };
 
 /// Starts with thermo_temp, thermo_press and thermo_pe.

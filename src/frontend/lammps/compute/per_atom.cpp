@@ -1,55 +1,121 @@
-// Computes of each atom's energy and stress. Atoms outside the group get zero.
+// Computes of each atom's properties, energy and stress. Atoms outside the group get zero.
 
-#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/compute/contributions.h"
+#include "frontend/lammps/compute/inputs.h"
+#include "frontend/lammps/compute/table.h"
 #include "frontend/lammps/compute/tensor_components.h"
-#include "frontend/lammps/formula/snapshot.h"
 
 namespace brisk::lammps {
 namespace {
 
-template <class Value>
-Quantity within_group(Groups group, Needs needs, Value value) {
-    return atom_quantity(needs, [group, value](const Snapshot& now, std::size_t atom) {
-        return now.world.atoms.in(atom, group) ? value(now, atom) : 0;
-    });
+double model_mass(const Snapshot& now, std::size_t atom) {
+    return now.world.units.mass_to_model * now.world.mass_of(atom);
 }
 
-Tensor twice_kinetic(const Snapshot& now, std::size_t atom) {
-    return now.world.units.mass_to_model * now.world.mass_of(atom) * outer(now.velocities[atom], now.velocities[atom]);
+std::string take_compute_of_style(Job& job, Words& words, std::string_view style) {
+    if (!job.computes.take(words).style.ends_with(style)) {
+        words.fail("this must be a compute " + std::string(style));
+    }
+    return std::string(words[words.position() - 1]);
+}
+
+Table heat_flux(const Snapshot& now, Groups group, std::span<const Quantity> inputs) {
+    std::vector<Values> values;
+    for (const Quantity& input : inputs) {
+        values.push_back(input.evaluate(now));
+    }
+    const GroupMotion members = now.motion(group);
+    const Vec3d carried =
+        members.sum([&](std::size_t atom) { return (values[0][atom] + values[1][atom]) * now.velocities[atom]; });
+    const Vec3d work = members.sum([&](std::size_t atom) {
+        Tensor s;
+        for (std::size_t index = 0; index < tensor_components.size(); ++index) {
+            s.*tensor_components[index] = values[2 + index][atom];
+        }
+        const Vec3d v = now.velocities[atom];
+        return Vec3d{dot(v, {s.xx, s.xy, s.xz}), dot(v, {s.xy, s.yy, s.yz}), dot(v, {s.xz, s.yz, s.zz})};
+    });
+    const Vec3d flux = carried - 1 / now.world.units.to_pressure * work;
+    return Table::of_one_row({flux.x, flux.y, flux.z, carried.x, carried.y, carried.z});
 }
 
 }  // namespace
 
+void compute_property_atom(Job& job, Words& words, Compute& compute) {
+    const std::vector<std::string_view> known = atom_property_names();
+    Names names = take_inputs(job, words, Shape::per_atom, known);
+    compile_inputs({job}, names, Shape::per_atom);
+    compute.compile = [names = std::move(names)](const Scope& scope, const Compute& self) {
+        std::vector<Quantity> columns;
+        for (Quantity& input : compile_inputs(scope, names, Shape::per_atom)) {
+            input.is_integer = false;
+            columns.push_back(within_group(self.group, std::move(input)));
+        }
+        return per_atom_outputs(std::move(columns));
+    };
+}
+
 void compute_ke_atom(Job& /*job*/, Words& /*words*/, Compute& compute) {
-    compute.compile = [](const Scope&, const Compute& self) {
-        const auto energy = [](const Snapshot& now, std::size_t atom) { return twice_kinetic(now, atom).trace() / 2; };
-        return ComputeOutputs{.per_atom = within_group(self.group, need::velocities, energy)};
+    compute.compile = [](const Scope& scope, const Compute& self) {
+        scope.job.world.require_masses();
+        const auto energy = [](const Snapshot& now, std::size_t atom) {
+            return model_mass(now, atom) * squared_length(now.velocities[atom]) / 2;
+        };
+        return ComputeOutputs{.per_atom = within_group(self.group, atom_quantity(need::velocities, energy))};
     };
 }
 
 void compute_pe_atom(Job& /*job*/, Words& words, Compute& compute) {
-    compute.compile = [parts = Contributions::take(words)](const Scope&, const Compute& self) {
-        const auto energy = [parts](const Snapshot& now, std::size_t atom) {
-            return parts.pair ? now.results.atom_energies[atom] : 0;
+    const Contributions parts = Contributions::take(words);
+    compute.splits_coulomb = parts.pair != parts.kspace;
+    compute.compile = [parts](const Scope& scope, const Compute& self) {
+        const auto reader = std::make_shared<const ContributionReader>(scope.job, parts, need::atom_energies);
+        const auto energies = [reader](const Snapshot& now) {
+            return Values{.size = now.atom_count(),
+                          .element = [&all = reader->at(now).atom_energies](std::size_t atom) { return all[atom]; }};
         };
-        return ComputeOutputs{.per_atom = within_group(self.group, parts.pair ? need::atom_energies : 0, energy)};
+        return ComputeOutputs{.per_atom = within_group(self.group, {Shape::per_atom, reader->needs(), energies})};
     };
 }
 
 void compute_stress_atom(Job& job, Words& words, Compute& compute) {
-    // The temperature would only supply a velocity bias, and none of the temperature styles has one.
     compute.temperature_id = take_temperature_id(job, words);
-    compute.compile = [parts = Contributions::take(words)](const Scope&, const Compute& self) {
-        const Needs needs = (parts.kinetic ? need::velocities : 0) | (parts.pair ? need::atom_virials : 0);
-        ComputeOutputs outputs;
-        for (const auto component : tensor_components) {
-            outputs.columns.push_back(within_group(self.group, needs, [=](const Snapshot& now, std::size_t atom) {
-                const double kinetic = parts.kinetic ? twice_kinetic(now, atom).*component : 0;
-                const double virial = parts.pair ? now.results.atom_virials[atom].*component : 0;
-                return -now.world.units.to_pressure * (kinetic + virial);
-            }));
-        }
-        return outputs;
+    const Contributions parts = Contributions::take(words);
+    compute.splits_coulomb = parts.pair != parts.kspace;
+    compute.compile = [parts](const Scope& scope, const Compute& self) {
+        const auto reader = std::make_shared<const ContributionReader>(scope.job, parts, need::atom_virials);
+        const ThermalVelocities thermal =
+            parts.kinetic ? velocities_without(scope, self.temperature_id) : ThermalVelocities{};
+        const auto stresses = [reader, thermal, group = self.group](const Snapshot& now) {
+            const std::vector<Tensor>& virials = reader->at(now).atom_virials;
+            const auto velocity_of = thermal.at ? thermal.at(now) : nullptr;
+            Table table(now.atom_count(), tensor_components.size());
+            for (std::size_t atom = 0; atom < table.rows(); ++atom) {
+                if (now.world.atoms.in(atom, group)) {
+                    const Vec3d v = velocity_of ? velocity_of(atom) : Vec3d{};
+                    table.set_row(atom,
+                                  -now.world.units.to_pressure * (model_mass(now, atom) * outer(v, v) + virials[atom]));
+                }
+            }
+            return table;
+        };
+        return Tabulation{self, reader->needs() | thermal.needs, stresses}.for_atoms(tensor_components.size());
+    };
+}
+
+void compute_heat_flux(Job& job, Words& words, Compute& compute) {
+    Names names{"c_" + take_compute_of_style(job, words, "ke/atom"),
+                "c_" + take_compute_of_style(job, words, "pe/atom")};
+    const std::string stress = take_compute_of_style(job, words, "stress/atom");
+    for (std::size_t column = 1; column <= tensor_components.size(); ++column) {
+        names.push_back("c_" + stress + '[' + std::to_string(column) + ']');
+    }
+    compute.compile = [names](const Scope& scope, const Compute& self) {
+        const std::vector<Quantity> inputs = compile_inputs(scope, names, Shape::per_atom);
+        const Tabulation flux{
+            self, needs_of(inputs) | need::velocities,
+            [inputs, group = self.group](const Snapshot& now) { return heat_flux(now, group, inputs); }};
+        return ComputeOutputs{.components = flux.cells(0, 6, true)};
     };
 }
 

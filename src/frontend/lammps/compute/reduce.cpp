@@ -1,11 +1,10 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
-#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/compute/inputs.h"
 #include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/snapshot.h"
 
@@ -38,28 +37,42 @@ struct Reduction {
     std::optional<Quantity> reported;  ///< Given for the atom at which the input is extreme.
 
     double operator()(const Snapshot& now) const {
-        const GroupMotion members = now.motion(group, region.at(now));
+        const GroupMotion atoms = now.motion(group, region.at(now));
         const Values values = input.evaluate(now);
+        // Local values are of the atoms that their own compute has chosen.
+        const bool is_local = input.shape == Shape::vector;
+        auto members = std::views::iota(std::size_t{0}, is_local ? values.size : now.atom_count()) |
+                       std::views::filter([&](std::size_t index) { return is_local || atoms.has(index); });
         if (mode.fold == Fold::least || mode.fold == Fold::greatest) {
             return extreme(members, values, now);
         }
-        const double total = members.sum([&](std::size_t atom) { return mode.transform(values[atom]); });
-        return mode.fold == Fold::sum ? total : total / std::max(members.sum([](std::size_t) { return 1.0; }), 1.0);
+        double total = 0, count = 0;
+        for (const std::size_t index : members) {
+            total += mode.transform(values[index]);
+            count += 1;
+        }
+        return mode.fold == Fold::sum ? total : total / std::max(count, 1.0);
     }
 
-    double extreme(const GroupMotion& members, const Values& values, const Snapshot& now) const {
+    template <class Members>
+    double extreme(Members& members, const Values& values, const Snapshot& now) const {
         const double sign = mode.fold == Fold::least ? 1 : -1;
         double least = 1e20;
         std::optional<std::size_t> winner;
-        for (std::size_t atom = 0; atom < now.atom_count(); ++atom) {
-            if (members.has(atom)) {
-                if (const double value = sign * mode.transform(values[atom]); !winner || value < least) {
-                    least = value;
-                    winner = atom;
-                }
+        for (const std::size_t index : members) {
+            if (const double value = sign * mode.transform(values[index]); !winner || value < least) {
+                least = value;
+                winner = index;
             }
         }
-        return reported && winner ? reported->evaluate(now)[*winner] : sign * least;
+        if (!reported || !winner) {
+            return sign * least;
+        }
+        const Values others = reported->evaluate(now);
+        if (others.element && *winner >= others.size) {
+            throw Error("replace needs local values of the same length");
+        }
+        return others[*winner];
     }
 };
 
@@ -72,10 +85,13 @@ struct Settings {
     ComputeOutputs operator()(const Scope& scope, const Compute& compute) const {
         ComputeOutputs outputs;
         for (std::size_t index = 0; index < inputs.size(); ++index) {
-            Reduction reduction{mode, compute.group, {scope, region_id}, compile_input(scope, index)};
+            Reduction reduction{mode, compute.group, {scope, region_id}, compile(scope, index)};
             Needs needs = reduction.input.needs | reduction.region.needs();
             if (const auto replacement = replacements.find(index); replacement != replacements.end()) {
-                reduction.reported = std::exchange(reduction.input, compile_input(scope, replacement->second));
+                reduction.reported = std::exchange(reduction.input, compile(scope, replacement->second));
+                if (reduction.input.shape != reduction.reported->shape) {
+                    throw Error("replace cannot mix per-atom and local values");
+                }
                 needs |= reduction.input.needs;
             }
             outputs.components.push_back(scalar_quantity(needs, std::move(reduction)));
@@ -87,28 +103,18 @@ struct Settings {
         return outputs;
     }
 
-    Quantity compile_input(Scope scope, std::size_t index) const {
-        scope.shape = Shape::per_atom;
-        Quantity input = compile_formula(scope, inputs[index]);
-        if (input.shape != Shape::per_atom) {
-            throw Error(fmt::format("compute reduce needs per-atom values, and {} has none", inputs[index]));
-        }
-        return input;
+    Quantity compile(const Scope& scope, std::size_t index) const {
+        std::optional<Quantity> local = compile_local_input(scope, inputs[index]);
+        return local ? std::move(*local) : compile_input(scope, inputs[index], Shape::per_atom);
     }
 };
 
 Settings take_settings(Job& job, Words& words, std::string region_id) {
-    Settings settings{words.entry("mode", modes), std::move(region_id)};
-    do {
-        if (is_reference(words.peek())) {
-            std::ranges::move(take_references(job, words), std::back_inserter(settings.inputs));
-        } else {
-            settings.inputs.emplace_back(words.choice("input", {"x", "y", "z", "vx", "vy", "vz", "fx", "fy", "fz"}));
-        }
-    } while (!words.done() && words.peek() != "replace" && words.peek() != "inputs");
+    Settings settings{words.entry("mode", modes), std::move(region_id),
+                      take_inputs(job, words, Shape::per_atom, motion_attributes)};
     while (!words.done()) {
         if (words.choice("keyword", {"replace", "inputs"}) == "inputs") {
-            words.choice("kind of input", {"peratom"});
+            words.choice("kind of input", {"peratom", "local"});
             continue;
         }
         if (settings.mode.fold != Fold::least && settings.mode.fold != Fold::greatest) {

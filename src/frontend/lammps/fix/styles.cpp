@@ -22,6 +22,8 @@ FixStyle fix_adapt, fix_aveforce, fix_box_relax, fix_drag, fix_enforce2d, fix_fi
 FixStyle fix_cmap;
 
 // Analysis and control.
+FixStyle fix_ave_atom, fix_ave_chunk, fix_ave_correlate, fix_ave_histo, fix_ave_time, fix_print, fix_store_state,
+    fix_vector;
 
 namespace {
 
@@ -91,6 +93,15 @@ constexpr StyleEntry fix_styles[] = {
     {"wall/region", fix_wall_region},
 
     // Analysis and control.
+    {"ave/atom", fix_ave_atom},
+    {"ave/chunk", fix_ave_chunk},
+    {"ave/correlate", fix_ave_correlate},
+    {"ave/histo", fix_ave_histo},
+    {"ave/histo/weight", fix_ave_histo},
+    {"ave/time", fix_ave_time},
+    {"print", fix_print},
+    {"store/state", fix_store_state},
+    {"vector", fix_vector},
 };
 
 void fix(Job& job, Words& words) {

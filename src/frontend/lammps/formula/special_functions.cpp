@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "frontend/lammps/command.h"
-#include "frontend/lammps/compute/compute.h"
+#include "frontend/lammps/compute/table.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/function.h"
 #include "frontend/lammps/formula/snapshot.h"
@@ -15,8 +15,6 @@
 namespace brisk::lammps {
 namespace {
 
-using Series = std::vector<double>;
-
 Quantity compile_vector(const Call& call) {
     Scope scope = call.scope;
     scope.shape = Shape::vector;
@@ -25,14 +23,6 @@ Quantity compile_vector(const Call& call) {
         throw Error(fmt::format("{}() takes a compute's vector or a vector-style variable", call.name));
     }
     return vector;
-}
-
-Series series_of(const Values& values) {
-    Series series(values.size);
-    for (std::size_t index = 0; index < series.size(); ++index) {
-        series[index] = values[index];
-    }
-    return series;
 }
 
 Function reduction(std::string_view name, double (*reduce)(const Series&)) {

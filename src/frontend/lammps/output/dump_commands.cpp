@@ -1,4 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/formula/compiled_region.h"
@@ -41,23 +43,75 @@ void take_threshold(Job& job, Words& words, Dump& dump) {
     if (words.accept("none")) {
         return dump.thresholds.clear();
     }
-    dump.thresholds.push_back({take_dump_columns(job, words).front(),
-                               operator_at(words.choice("comparison", {"<", "<=", ">", ">=", "==", "!=", "|^"})),
-                               words.real("the threshold")});
+    Threshold threshold{take_dump_columns(job, words).front(),
+                        operator_at(words.choice("comparison", {"<", "<=", ">", ">=", "==", "!=", "|^"}))};
+    if (words.accept("LAST")) {
+        threshold.last.emplace(job.world.atoms);
+    } else {
+        threshold.bound = words.real("the threshold (or LAST)");
+    }
+    dump.thresholds.push_back(std::move(threshold));
+}
+
+void require_style(const Words& words, const Dump& dump, std::initializer_list<std::string_view> styles) {
+    if (std::ranges::count(styles, dump.style->name.substr(0, dump.style->name.find('/'))) == 0) {
+        words.fail(fmt::format("this keyword is for the style {}", fmt::join(styles, " or ")));
+    }
+}
+
+void set_columns(const Words& words, Dump& dump, std::vector<std::string> columns) {
+    dump.columns = std::move(columns);
+    if (std::abs(dump.sort_column) > std::ssize(dump.columns)) {
+        words.fail("this removes the column that the dump is sorted by");
+    }
+}
+
+void take_unwrap(Job& /*job*/, Words& words, Dump& dump) {
+    require_style(words, dump, {"dcd", "xtc"});
+    const std::string suffix = words.yes_no("unwrap") ? "u" : "";
+    dump.columns = {'x' + suffix, 'y' + suffix, 'z' + suffix};
+}
+
+template <double Dump::*Number>
+void take_xtc_number(Job& /*job*/, Words& words, Dump& dump) {
+    require_style(words, dump, {"xtc"});
+    dump.*Number = words.positive("the value");
+}
+
+void take_types_as(Job& job, Words& words, Dump& dump) {
+    require_style(words, dump, {"xyz", "extxyz"});
+    const bool as_labels = words.choice("setting", {"numeric", "labels"}) == "labels";
+    if (as_labels && !job.world.labels.is_complete(job.world.type_count())) {
+        words.fail("not every atom type has a label");
+    }
+    for (int type = 0; type < job.world.type_count(); ++type) {
+        dump.elements[type] = as_labels ? std::string(job.world.labels.of(type)) : std::to_string(type + 1);
+    }
+}
+
+/// The keywords vel, forces and mass.
+void take_extended_columns(Job& /*job*/, Words& words, Dump& dump) {
+    require_style(words, dump, {"extxyz"});
+    const std::string_view keyword = words[words.position() - 1];
+    const bool is_wanted = words.yes_no(keyword);
+    const auto shows = [&](std::string_view name, std::string_view column) {
+        return name == keyword ? is_wanted : std::ranges::count(dump.columns, column) > 0;
+    };
+    set_columns(words, dump, extended_xyz_columns(shows("vel", "vx"), shows("forces", "fx"), shows("mass", "mass")));
+}
+
+void take_thermo_flag(Job& /*job*/, Words& words, Dump& dump) {
+    require_style(words, dump, {"yaml"});
+    dump.shows_thermo = words.yes_no("thermo");
 }
 
 /// The keywords scale and image.
 void take_atom_columns(Job& /*job*/, Words& words, Dump& dump) {
-    if (!dump.style->name.starts_with("atom")) {
-        words.fail("this keyword is for the style atom");
-    }
+    require_style(words, dump, {"atom"});
     bool scaled = dump.columns[2] == "xs", with_images = dump.columns.back() == "iz";
     const std::string_view keyword = words[words.position() - 1];
     (keyword == "scale" ? scaled : with_images) = words.yes_no(keyword);
-    dump.columns = atom_style_columns(scaled, with_images);
-    if (std::abs(dump.sort_column) > std::ssize(dump.columns)) {
-        words.fail("this removes the column that the dump is sorted by");
-    }
+    set_columns(words, dump, atom_style_columns(scaled, with_images));
 }
 
 template <bool Dump::*Flag>
@@ -85,21 +139,32 @@ constexpr Modifier modifiers[] = {
     {"fileper", take_hint},
     {"first", take_flag<&Dump::writes_first_step>},
     {"flush", take_flag<&Dump::flushes>},
+    {"forces", take_extended_columns},
     {"format", [](Job&, Words& words, Dump& dump) { dump.column_style.take_format(words, dump.columns.size()); }},
     {"header", take_flag<&Dump::has_heading>},
     {"image", take_atom_columns},
+    {"label", [](Job&, Words& words, Dump& dump) { dump.label = words.word("the label"); }},
+    {"mass", take_extended_columns},
     {"maxfiles", [](Job&, Words& words, Dump& dump) { dump.most_files = words.integer("the number of files", -1); }},
     {"nfile", take_hint},
     {"pad",
      [](Job&, Words& words, Dump& dump) { dump.step_digits = static_cast<int>(words.integer("the width", 0, 40)); }},
     {"pbc", take_hint},  // Atoms are always wrapped.
+    {"precision", take_xtc_number<&Dump::precision>},
     {"region", take_region_filter},
     {"scale", take_atom_columns},
+    {"sfactor", take_xtc_number<&Dump::length_factor>},
     {"skip", [](Job&, Words& words, Dump& dump) { dump.skip_variable = words.word("the variable"); }},
     {"sort", take_sort},
+    {"tfactor", take_xtc_number<&Dump::time_factor>},
+    {"thermo", take_thermo_flag},
     {"thresh", take_threshold},
     {"time", take_flag<&Dump::shows_time>},
+    {"triclinic/general", [](Job&, Words& words, Dump&) { words.choice("setting", {"no"}); }},
+    {"types", take_types_as},
     {"units", take_flag<&Dump::shows_units>},
+    {"unwrap", take_unwrap},
+    {"vel", take_extended_columns},
 };
 
 void take_modifiers(Job& job, Words& words, Dump& dump) {

@@ -3,7 +3,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <numeric>
+#include <utility>
 
+#include "frontend/lammps/compute/inputs.h"
+#include "frontend/lammps/compute/table.h"
 #include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
@@ -13,12 +17,24 @@
 namespace brisk::lammps {
 namespace {
 
-Quantity compile_column(Job& job, const std::string& name) {
-    Quantity quantity = compile_formula({job, Shape::per_atom}, name == "element" ? "type" : name);
-    if (quantity.shape != Shape::per_atom) {
-        throw Error(fmt::format("a dump needs per-atom values, and {} has none", name));
+bool is_text_column(std::string_view name) { return name == "element" || name == "typelabel"; }
+
+Quantity compile_atom_column(Job& job, const std::string& name) {
+    return compile_input({job}, is_text_column(name) ? "type" : name, Shape::per_atom);
+}
+
+Quantity compile_local_column(Job& job, const std::string& name) {
+    if (name == "index") {
+        const auto index = [](const Snapshot&) {
+            return Values{.element = [](std::size_t row) { return static_cast<double>(row + 1); }};
+        };
+        return {.shape = Shape::vector, .evaluate = index, .is_integer = true};
     }
-    return quantity;
+    std::optional<Quantity> local = compile_local_input({job}, name);
+    if (!local) {
+        throw Error(fmt::format("a local dump needs local values, and {} has none", name));
+    }
+    return std::move(*local);
 }
 
 /// A formula may draw random numbers or fail, so it is worked out once, before any of the frame is written.
@@ -40,14 +56,10 @@ public:
             extra_step_ = job.world.clock.step;
         }
         for (const std::string& name : dump.columns) {
-            const std::size_t index = columns_.size();
-            Quantity quantity = compile_column(job, name);
-            const bool is_text = name == "element";
-            const auto own = is_text ? dump.column_style.own_format_of(index)
-                                     : dump.column_style.format_of(index, quantity.is_integer);
-            const NumberFormat format = own.value_or(NumberFormat(quantity.is_integer ? "%d" : "%g"));
-            needs_ |= quantity.needs;
-            columns_.push_back({std::move(quantity), format, is_text, name.starts_with("v_")});
+            add_column(job, name);
+        }
+        for (const std::string& name : dump.shows_thermo ? job.thermo.columns : dump.thermo_keywords) {
+            needs_ |= thermo_.emplace_back(compile_thermo_column(job, name)).quantity.needs;
         }
         compile_filters(job);
     }
@@ -69,14 +81,18 @@ public:
         if (now.step < dump_.delay || (skip_ && skip_->scalar(now) != 0)) {
             return;
         }
-        std::vector<std::uint32_t> atoms = chosen(now);
-        const std::vector<Values> values = column_values(now, atoms);
-        sort(atoms, values, now.world.atoms.ids);
+        std::vector<std::uint32_t> rows = is_local() ? std::vector<std::uint32_t>{} : chosen(now);
+        const std::vector<Values> values = column_values(now, rows);
+        if (is_local()) {
+            rows = local_rows(values);
+        }
+        sort(rows, values, now.world.atoms.ids);
         const bool has_own_file = !dump_.file;
         if (has_own_file) {
             open(path_at(now.step));
         }
-        write_frame(now, atoms, values);
+        write_frame({dump_, now, rows, values, thermo_, !dump_.last_step});
+        dump_.last_row_count = rows.size();
         dump_.last_step = now.step;
         if (has_own_file) {
             dump_.close();
@@ -90,13 +106,59 @@ private:
     struct Column {
         Quantity quantity;
         NumberFormat format;
-        bool is_text;
+        std::vector<std::string> texts;  ///< For each atom type, if it is a column of text.
         bool is_formula;
+        std::string_view ending;
     };
+
+    bool is_local() const { return dump_.style->name.starts_with("local"); }
+
+    void add_column(Job& job, const std::string& name) {
+        const std::size_t index = columns_.size();
+        Quantity quantity = is_local() ? compile_local_column(job, name) : compile_atom_column(job, name);
+        needs_ |= quantity.needs;
+        // In a cfg file, mass and element have lines of their own.
+        const bool stands_alone = dump_.style->name.starts_with("cfg") && index < 2;
+        const auto own = is_text_column(name) ? dump_.column_style.own_format_of(index)
+                                              : dump_.column_style.format_of(index, quantity.is_integer);
+        const NumberFormat format = own.value_or(NumberFormat(quantity.is_integer ? "%d" : stands_alone ? "%f" : "%g"));
+        const DumpPunctuation& marks = dump_.style->punctuation;
+        const std::string_view ending = stands_alone                        ? " \n"
+                                        : index + 1 == dump_.columns.size() ? marks.closing
+                                                                            : marks.separator;
+        columns_.push_back({std::move(quantity), format, texts_of(job.world, name), name.starts_with("v_"), ending});
+    }
+
+    std::vector<std::string> texts_of(const World& world, std::string_view column) const {
+        if (column != "typelabel") {
+            return column == "element" ? dump_.elements : std::vector<std::string>{};
+        }
+        if (!world.labels.is_complete(world.type_count())) {
+            throw Error("the dump column typelabel needs a label for every atom type");
+        }
+        std::vector<std::string> labels(world.type_count());
+        for (int type = 0; type < world.type_count(); ++type) {
+            labels[type] = world.labels.of(type);
+        }
+        return labels;
+    }
+
+    std::vector<std::uint32_t> local_rows(std::span<const Values> values) const {
+        std::optional<std::size_t> count;
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const std::size_t size = values[index].size;
+            if (dump_.columns[index] != "index" && std::exchange(count, size).value_or(size) != size) {
+                throw Error(fmt::format("the columns of \"{}\" differ in length", dump_.path));
+            }
+        }
+        std::vector<std::uint32_t> rows(count.value_or(0));
+        std::iota(rows.begin(), rows.end(), 0U);
+        return rows;
+    }
 
     void compile_filters(Job& job) {
         for (const Threshold& threshold : dump_.thresholds) {
-            thresholded_.push_back(compile_column(job, threshold.column));
+            thresholded_.push_back(compile_atom_column(job, threshold.column));
             needs_ |= thresholded_.back().needs;
         }
         region_ = {{job}, dump_.region_id};
@@ -132,10 +194,17 @@ private:
             }
         }
         for (std::size_t index = 0; index < thresholded_.size(); ++index) {
-            const Threshold& threshold = dump_.thresholds[index];
-            const Values values = thresholded_[index].evaluate(now);
-            std::erase_if(atoms,
-                          [&](auto atom) { return threshold.comparison->apply(values[atom], threshold.bound) == 0; });
+            Threshold& threshold = dump_.thresholds[index];
+            Values given = thresholded_[index].evaluate(now);
+            given.size = now.atom_count();
+            const Series values = series_of(given);
+            const std::span<double> last = threshold.last ? threshold.last->values() : std::span<double>{};
+            const bool knows_last = std::exchange(threshold.knows_last, true);
+            std::erase_if(atoms, [&](auto atom) {
+                const double bound = !threshold.last ? threshold.bound : knows_last ? last[atom] : values[atom];
+                return threshold.comparison->apply(values[atom], bound) == 0;
+            });
+            std::copy_n(values.begin(), last.size(), last.begin());
         }
         return atoms;
     }
@@ -150,7 +219,7 @@ private:
     }
 
     void sort(std::span<std::uint32_t> atoms, std::span<const Values> values, std::span<const std::int64_t> ids) const {
-        if (dump_.sort_column == 0 && (!dump_.sorts_by_id || std::ranges::is_sorted(ids))) {
+        if (dump_.sort_column == 0 && (!dump_.sorts_by_id || is_local() || std::ranges::is_sorted(ids))) {
             return;
         }
         std::vector<std::pair<double, std::uint32_t>> keyed;
@@ -164,23 +233,30 @@ private:
         std::ranges::transform(keyed, atoms.begin(), [](const auto& entry) { return entry.second; });
     }
 
-    void write_frame(const Snapshot& now, std::span<const std::uint32_t> atoms, std::span<const Values> values) const {
-        if (dump_.has_heading) {
-            dump_.file->write(dump_.style->heading({dump_, now, atoms.size(), !dump_.last_step}));
+    void write_frame(const DumpFrame& frame) const {
+        const DumpStyle& style = *dump_.style;
+        if (dump_.has_heading || style.write_rows != nullptr) {
+            dump_.file->write(style.heading(frame));
         }
-        write_lines(*dump_.file, atoms.size(), threads_, [&](std::string& text, std::size_t line) {
-            const std::uint32_t atom = atoms[line];
+        if (style.write_rows != nullptr) {
+            return style.write_rows(frame);
+        }
+        write_lines(*dump_.file, frame.rows.size(), threads_, [&](std::string& text, std::size_t line) {
+            const std::uint32_t row = frame.rows[line];
+            text += style.punctuation.opening;
             for (std::size_t index = 0; index < columns_.size(); ++index) {
                 const Column& column = columns_[index];
-                if (column.is_text) {
-                    column.format.append(text, dump_.elements[now.world.atoms.types[atom]]);
+                if (column.texts.empty()) {
+                    column.format.append(text, frame.columns[index][row]);
                 } else {
-                    column.format.append(text, values[index][atom]);
+                    column.format.append(text, column.texts[frame.now.world.atoms.types[row]]);
                 }
-                text += ' ';
+                for (const char mark : column.ending) {
+                    text += mark;
+                }
             }
-            text.back() = '\n';
         });
+        dump_.file->write(style.punctuation.footer);
     }
 
     Dump& dump_;
@@ -190,6 +266,7 @@ private:
     std::optional<std::int64_t> extra_step_;
     Needs needs_ = need::box;
     std::vector<Column> columns_;
+    std::vector<ThermoColumn> thermo_;
     std::vector<Quantity> thresholded_;
     CompiledRegion region_;
     std::optional<Quantity> skip_;

@@ -27,6 +27,14 @@ struct Thermo {
     std::string temperature_id = "thermo_temp", pressure_id = "thermo_press";
 };
 
+struct ThermoColumn {
+    std::string heading;
+    Quantity quantity;
+};
+
+/// A keyword or a reference, under its usual heading.
+ThermoColumn compile_thermo_column(Job& job, const std::string& name);
+
 std::unique_ptr<Output> make_thermo_output(Job& job);
 
 }  // namespace brisk::lammps

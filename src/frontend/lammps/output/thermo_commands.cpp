@@ -100,6 +100,7 @@ constexpr ThermoModifier thermo_modifiers[] = {
     {"norm", [](Job& job, Words& words) { job.thermo.normalizes = words.yes_no("norm"); }},
     {"press", take_pressure},
     {"temp", take_temperature},
+    {"triclinic/general", [](Job&, Words& words) { words.choice("setting", {"no"}); }},
     {"warn", [](Job&, Words& words) { words.word("the limit on warnings"); }},
 };
 

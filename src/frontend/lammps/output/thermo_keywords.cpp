@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <memory>
 #include <numbers>
 #include <numeric>
@@ -179,6 +180,9 @@ std::vector<ThermoKeyword> run_keywords() {
         {"tpcpu", "T/CPU", rate_of(time)},
         {"spcpu", "S/CPU", rate_of(step)},
         {"cpuremain", "CPULeft", real(seconds_left)},
+        {"cpuuse", "%CPU", rate_of([](Now) { return 100.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; })},
+        {"timeremain", "TimeoutLeft", real(nothing)},
+        {"nbuild", "Nbuild", whole(nothing)},
         {"part", "Part", whole(nothing)},
         {"ndanger", "Ndanger", whole(nothing)},
         {"atoms", "Atoms", whole([](Now now) { return static_cast<double>(now.atom_count()); })},

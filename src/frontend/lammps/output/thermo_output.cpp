@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/thermo.h"
 #include "frontend/lammps/output/thermo_keywords.h"
@@ -32,11 +33,15 @@ NumberFormat usual_format(Layout layout, bool is_integer) {
 
 Column compile_column(Job& job, std::size_t index, const std::string& name) {
     const Thermo& settings = job.thermo;
-    const ThermoKeyword* const keyword = find_thermo_keyword(name);
-    Quantity quantity = keyword != nullptr ? keyword->compile({job}) : normalized(job, compile_formula({job}, name));
+    auto [heading, quantity] = compile_thermo_column(job, name);
     const bool is_integer = quantity.is_integer;
-    return {settings.style.heading_of(index, keyword != nullptr ? keyword->heading : name), std::move(quantity),
+    return {settings.style.heading_of(index, heading), std::move(quantity),
             settings.style.format_of(index, is_integer).value_or(usual_format(settings.layout, is_integer))};
+}
+
+bool box_changes(const Job& job) {
+    return job.world.domain.shrinks() ||
+           std::ranges::any_of(job.fixes, [](const auto& fix) { return std::ranges::count(fix->box_parts, true) > 0; });
 }
 
 class ThermoOutput : public Output {
@@ -51,7 +56,7 @@ public:
         for (const std::string& name : settings_.columns) {
             columns_.push_back(compile_column(job, columns_.size(), name));
         }
-        if (settings_.adds_changing_volume && job.world.domain.shrinks()) {
+        if (settings_.adds_changing_volume && box_changes(job)) {
             columns_.push_back(compile_column(job, columns_.size(), "vol"));
         }
     }
@@ -139,6 +144,12 @@ private:
 };
 
 }  // namespace
+
+ThermoColumn compile_thermo_column(Job& job, const std::string& name) {
+    const ThermoKeyword* const keyword = find_thermo_keyword(name);
+    return keyword != nullptr ? ThermoColumn{std::string(keyword->heading), keyword->compile({job})}
+                              : ThermoColumn{name, normalized(job, compile_formula({job}, name))};
+}
 
 std::unique_ptr<Output> make_thermo_output(Job& job) { return std::make_unique<ThermoOutput>(job); }
 

@@ -41,8 +41,7 @@ void add_weighted_pairs(System& system, const std::array<double, 3>& weights) {
 }  // namespace
 
 bool parts_matter(const Job& job) {
-    return job.pair.long_range.request().beta > 0 ||
-           std::ranges::any_of(job.computes, [](const Compute& compute) { return compute.style == "group/group"; });
+    return job.pair.long_range.request().beta > 0 || std::ranges::any_of(job.computes, &Compute::splits_coulomb);
 }
 
 bool CoulombMesh::Occasion::is_like(const Occasion& other) const {

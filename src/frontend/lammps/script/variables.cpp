@@ -5,8 +5,7 @@
 #include <cstdlib>
 
 #include "frontend/lammps/command.h"
-#include "frontend/lammps/formula/formula.h"
-#include "frontend/lammps/formula/snapshot.h"
+#include "frontend/lammps/script/formula_reader.h"
 #include "frontend/lammps/script/script.h"
 #include "io/number_format.h"
 
@@ -167,14 +166,11 @@ void next(Job& job, Words& words) {
     } while (!words.done());
 }
 
-std::string vector_text(Job& job, const std::string& reference) {
+std::string vector_text(const std::vector<double>& values) {
     std::string text;
-    const Quantity vector = compile_formula({job, Shape::vector}, reference);
-    const Snapshot now = snapshot_now(job, vector.needs);
-    const Values values = vector.evaluate(now);
-    for (std::size_t index = 0; index < values.size; ++index) {
+    for (const double value : values) {
         text += text.empty() ? "" : ",";
-        append_exact(text, values[index]);
+        append_exact(text, value);
     }
     return '[' + text + ']';
 }
@@ -200,7 +196,9 @@ bool Variables::advance(std::string_view name) {
     return true;
 }
 
-std::string variable_text(Job& job, std::string_view name) {
+std::string variable_text(Job& job, std::string_view name) { return variable_text(job, name, read_between_runs(job)); }
+
+std::string variable_text(const Job& job, std::string_view name, const FormulaReader& read) {
     const Variable& variable = job.variables.at(name);
     switch (variable.kind) {
         case Kind::list:
@@ -213,12 +211,12 @@ std::string variable_text(Job& job, std::string_view name) {
             return value == nullptr ? "" : value;
         }
         case Kind::format:
-            return NumberFormat(variable.texts[1])(evaluate_now(job, "v_" + variable.texts[0]));
+            return NumberFormat(variable.texts[1])(read("v_" + variable.texts[0], Shape::scalar)[0]);
         case Kind::equal:
         case Kind::internal:
-            return fmt::format("{:.15g}", evaluate_now(job, "v_" + std::string(name)));
+            return fmt::format("{:.15g}", read("v_" + std::string(name), Shape::scalar)[0]);
         case Kind::vector:
-            return vector_text(job, "v_" + std::string(name));
+            return vector_text(read("v_" + std::string(name), Shape::vector));
         case Kind::atom:
         case Kind::atom_file:
             break;
