@@ -4,7 +4,6 @@
 
 #include "frontend/gromacs/check.h"
 #include "frontend/gromacs/load_input.h"
-#include "frontend/lammps/interpreter.h"
 
 namespace brisk {
 namespace {
@@ -19,7 +18,7 @@ int report(const gromacs::Problems& problems) {
 
 }  // namespace
 
-int check_inputs(const std::vector<std::string>& paths) {
+int check_inputs(const std::vector<std::string>& paths, lammps::ScriptOptions script) {
     gromacs::Problems problems;
     std::vector<std::string> of_gromacs;
     for (const std::string& path : paths) {
@@ -27,8 +26,9 @@ int check_inputs(const std::vector<std::string>& paths) {
             of_gromacs.push_back(path);
             continue;
         }
+        script.input = path;
         problems.attempt([&] {
-            for (const std::string& problem : lammps::check_script(path)) {
+            for (const std::string& problem : lammps::check_script(script)) {
                 problems.add(gromacs::Severity::error, problem);
             }
         });

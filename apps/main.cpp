@@ -85,7 +85,8 @@ Examples:
   brisk check md.tpr
   brisk check em.mdp nvt.mdp md.mdp topol.top conf.gro index.ndx
   brisk check -f md.mdp -c conf.gro -p topol.top      Any flags of brisk mdrun
-  brisk check in.melt)";
+  brisk check in.melt
+  brisk check -in in.melt -var kelvin 400             Any flags of lmp)";
 
 /// An option whose values are among `names`. Several, between commas, may be given if `target` is a vector.
 template <class Target, class Names>
@@ -240,6 +241,11 @@ std::string banner(const std::vector<std::string>& arguments) {
     return text;
 }
 
+bool has_lmp_flags(const std::vector<std::string>& arguments) {
+    return std::ranges::any_of(arguments,
+                               [](const std::string& word) { return word == "-in" || word == "-i" || word == "-var"; });
+}
+
 /// Whether brisk check was given the flags of a run instead of a list of files.
 bool has_mdrun_flags(const std::vector<std::string>& arguments) {
     return std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with('-'); });
@@ -267,11 +273,13 @@ int run(std::vector<std::string> arguments) {
 
     try {
         const std::string command = arguments.empty() ? "" : arguments.front();
-        if (command == "check") {
-            std::erase(arguments, "-in");
-        }
         if (command == "lmp") {
             arguments = lammps::take_lmp_flags(arguments, script);
+        } else if (command == "check" && has_lmp_flags(arguments)) {
+            arguments = lammps::take_lmp_flags(arguments, script);
+            if (!script.input.empty()) {
+                arguments.push_back(script.input);
+            }
         } else if (command == "mdrun" || (command == "check" && has_mdrun_flags(arguments))) {
             arguments = gromacs::take_mdrun_flags(arguments, job);
             inputs->required(false);
@@ -294,7 +302,7 @@ int run(std::vector<std::string> arguments) {
         return gromacs::run_mdrun(job);
     }
     if (check->parsed()) {
-        return paths.empty() ? check_inputs(job.inputs) : check_inputs(paths);
+        return paths.empty() ? check_inputs(job.inputs) : check_inputs(paths, script);
     }
     if (benchmark.parsed()) {
         return benchmark.run();

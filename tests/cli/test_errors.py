@@ -18,7 +18,7 @@ def test_a_message_shows_place_problem_and_remedy(brisk, crystal):
 def test_all_that_is_unsupported_is_named_before_anything_runs(brisk, crystal):
     (brisk.folder / "later").write_text("pair_style reaxff NULL\n")
     script = (
-        crystal + "run 1000000000\nfix 1 all qeq/fire\nthermo_styl one\nneigh_modify exclude type 1 1\ninclude later"
+        crystal + "run 1000000000\nfix 1 all qeq/fire\nthermo_styl one\ncreate_atoms 1 box mesh 1\ninclude later"
     )
     result = brisk.attempt(script)
     assert result.returncode == 1

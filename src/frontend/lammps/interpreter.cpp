@@ -16,6 +16,7 @@
 #include "frontend/lammps/run/run_summary.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
+#include "frontend/lammps/script/rehearsal.h"
 #include "frontend/lammps/script/script.h"
 #include "frontend/lammps/script/variables.h"
 #include "frontend/lammps/state/world.h"
@@ -30,8 +31,9 @@ bool same_file(const std::string& a, const std::string& b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-int interpret(const ScriptOptions& options, Console& console, const std::shared_ptr<ScriptFile>& file) {
-    Script script;
+int interpret(const ScriptOptions& options, Console& console, const std::shared_ptr<ScriptFile>& file,
+              Rehearsal* rehearsal = nullptr) {
+    Script script(rehearsal);
     Variables variables;
     World world;
     PairSettings pair;
@@ -41,6 +43,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     Dumps dumps;
     Runner runner(options.engine, options.splitting);
     runner.run_taker = options.run_taker;
+    runner.skips_steps = rehearsal != nullptr;
     Restarts restarts;
     Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner, restarts};
 
@@ -50,7 +53,7 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     for (const auto& [name, values] : options.variables) {
         variables.define_list(name, values);
     }
-    if (!options.run_taker) {
+    if (!options.run_taker && rehearsal == nullptr) {
         catch_stop_signals();
     }
     int status = 0;
@@ -61,6 +64,30 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     }
     dumps.close();
     return status;
+}
+
+std::vector<std::string> find_problems(const ScriptOptions& options, const std::shared_ptr<ScriptFile>& file,
+                                       bool with_early_mistakes) {
+    ProblemList problems;
+    try {
+        Console silent;
+        silent.open_screen("none");
+        Rehearsal rehearsal(problems, with_early_mistakes);
+        // A formula may ask for an energy, which is no reason to start a GPU.
+        interpret({.variables = options.variables,
+                   .engine = {.backend = BackendKind::cpu, .threads = options.engine.threads}},
+                  silent, file, &rehearsal);
+    } catch (const Rehearsal::End&) {
+        // The rest can only be read.
+    }
+    check_support(*file, problems);
+    return problems.messages();
+}
+
+void refuse_any(const std::vector<std::string>& problems) {
+    if (!problems.empty()) {
+        throw InputError(fmt::to_string(fmt::join(problems, "\n")));
+    }
 }
 
 }  // namespace
@@ -74,8 +101,14 @@ int run_script(const ScriptOptions& options) {
         throw Error(fmt::format("\"{}\" is the script, and would be overwritten by the output", options.input));
     }
     const bool is_typed_in = options.input.empty() && isatty(STDIN_FILENO) != 0;
-    if (const auto problems = is_typed_in ? std::vector<std::string>{} : check_support(*file); !problems.empty()) {
-        throw InputError(fmt::to_string(fmt::join(problems, "\n")));
+    bool is_rehearsed = false;
+    if (!is_typed_in) {
+        ProblemList plain_to_see;
+        check_support(*file, plain_to_see);
+        is_rehearsed = !plain_to_see.messages().empty() || (!options.run_taker && needs_rehearsal(*file));
+    }
+    if (is_rehearsed) {
+        refuse_any(find_problems(options, file, false));
     }
     Console console;
     console.open_screen(options.screen);
@@ -89,13 +122,15 @@ int run_script(const ScriptOptions& options) {
         return status;
     } catch (const Error& error) {
         console.record_error(error.what());
+        if (!is_typed_in && !is_rehearsed && is_refusal(error.what())) {
+            refuse_any(find_problems(options, file, false));
+        }
         throw;
     }
 }
 
-std::vector<std::string> check_script(const std::string& path) {
-    ScriptFile file{LineReader(path)};
-    return check_support(file);
+std::vector<std::string> check_script(const ScriptOptions& options) {
+    return find_problems(options, std::make_shared<ScriptFile>(LineReader(options.input)), true);
 }
 
 void start_over(Job& job) {

@@ -28,8 +28,8 @@ struct ScriptOptions {
 /// Runs a script and returns its exit status. Throws Error with the user's message.
 int run_script(const ScriptOptions& options);
 
-/// All that a script asks for and Brisk lacks, as far as that shows without running it.
-std::vector<std::string> check_script(const std::string& path);
+/// All that is wrong or unsupported in a script, as far as that shows without steps, the shell or writing files.
+std::vector<std::string> check_script(const ScriptOptions& options);
 
 /// Forgets all but variables, the log and the place in the script.
 void start_over(Job& job);

@@ -126,13 +126,12 @@ const BondedStyle* find_style(const BondedTerms& terms, std::string_view name) {
     return found == styles.end() ? nullptr : &*found;
 }
 
-void take_bonded_coefficients(Words& words, BondedTerms& terms, int type_offset, std::string_view title) {
+void take_bonded_coefficients(Words& words, BondedTerms& terms, TypeRange types, std::string_view title) {
     if (terms.style == "none") {
         words.fail_line(fmt::format("there is no {} style yet", terms.name),
                         fmt::format("put {}_style before this", terms.name));
     }
     title = title == terms.title ? "" : title;
-    const TypeRange types = take_types(words, terms.type_count - type_offset, fmt::format("the {} type", terms.name));
     const bool is_hybrid = terms.style == "hybrid";
     if ((is_hybrid && words.accept("skip")) || (terms.ignores_coefficients && !title.empty())) {
         return words.seek(words.size());
@@ -143,7 +142,7 @@ void take_bonded_coefficients(Words& words, BondedTerms& terms, int type_offset,
 
     terms.coefficients.resize(terms.type_count);
     terms.rest_values.resize(terms.type_count, Given{}.rest_value);
-    for (int type = type_offset + types.first; type <= type_offset + types.last; ++type) {
+    for (int type = types.first; type <= types.last; ++type) {
         BondedCoefficients& own = terms.coefficients[type];
         if (own.style != name) {
             own = {name};

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "base/words.h"
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/state/topology.h"
 
 namespace brisk::lammps {
 
-/// Takes the types and coefficients of bond_coeff and its kin, or of a line in the data file's section with that title.
-void take_bonded_coefficients(Words& words, BondedTerms& terms, int type_offset = 0, std::string_view title = {});
+/// Takes the words after the types of bond_coeff and its kin, or of a line in the data file's section with that title.
+void take_bonded_coefficients(Words& words, BondedTerms& terms, TypeRange types, std::string_view title = {});
 
 /// What may stand before "Coeffs" in a data file: "Angle", "BondBond" and so on.
 std::vector<std::string_view> coefficient_titles(const BondedTerms& terms);

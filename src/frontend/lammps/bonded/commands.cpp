@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/bonded/bonded_style.h"
@@ -56,7 +57,8 @@ void check_style(Words& words) {
 template <std::size_t Kind>
 void coefficients(Job& job, Words& words) {
     job.world.require_box();
-    take_bonded_coefficients(words, job.world.topology.kinds[Kind]);
+    BondedTerms& terms = job.world.topology.kinds[Kind];
+    take_bonded_coefficients(words, terms, take_types(words, terms));
 }
 
 void special_bonds(Job& job, Words& words) {
@@ -78,7 +80,16 @@ void special_bonds(Job& job, Words& words) {
             (keyword == "angle" ? special.only_in_angles : special.only_in_dihedrals) = words.yes_no(keyword);
         }
     } while (!words.done());
-    job.world.topology.special = special;
+    // As in LAMMPS, a change beyond the 1-2 weights finds the pairs anew.
+    const auto beyond_bonded = [](const SpecialWeights& w) {
+        return std::tuple{w.van_der_waals[1], w.van_der_waals[2], w.coulomb[1],
+                          w.coulomb[2],       w.only_in_angles,   w.only_in_dihedrals};
+    };
+    Topology& topology = job.world.topology;
+    if (beyond_bonded(special) != beyond_bonded(topology.special)) {
+        topology.renew_special_pairs();
+    }
+    topology.special = special;
 }
 
 }  // namespace

@@ -128,7 +128,7 @@ void add_kind(const Job& job, std::size_t kind, const AtomIndex& index, const Co
     std::vector<std::optional<Plan>> plans(terms.type_count);
     for (std::size_t term = 0; term < terms.size(); ++term) {
         const std::array atoms = find_atoms(terms, term, index);
-        if (constrained.hold(std::span(atoms).first(terms.arity))) {
+        if (terms.is_off(term) || constrained.hold(std::span(atoms).first(terms.arity))) {
             continue;
         }
         std::optional<Plan>& plan = plans[terms.types[term]];

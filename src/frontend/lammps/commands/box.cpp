@@ -1,5 +1,7 @@
 // Commands that say what kind of system it is.
 
+#include "frontend/lammps/commands/box.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -33,18 +35,7 @@ void dimension(Job& job, Words& words) {
 
 void boundary(Job& job, Words& words) {
     job.world.require_no_box();
-    Domain& domain = job.world.domain;
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::string_view letters = words.word(fmt::format("the boundary along {}", "xyz"[axis]));
-        if (letters.empty() || letters.size() > 2 || letters.find_first_not_of("pfsm") != std::string_view::npos) {
-            words.fail("a boundary is one or two of the letters p, f, s and m");
-        }
-        if ((letters.front() == 'p') != (letters.back() == 'p')) {
-            words.fail("an axis is periodic at both faces or at neither");
-        }
-        domain.lower_faces[axis] = static_cast<Face>(letters.front());
-        domain.upper_faces[axis] = static_cast<Face>(letters.back());
-    }
+    take_boundary(words, job.world.domain);
 }
 
 void take_box_keywords(World& world, Words& words) {
@@ -101,6 +92,20 @@ void mass(Job& job, Words& words) {
 void dielectric(Job& job, Words& words) { job.world.dielectric = words.positive("the dielectric constant"); }
 
 }  // namespace
+
+void take_boundary(Words& words, Domain& domain) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::string_view letters = words.word(fmt::format("the boundary along {}", "xyz"[axis]));
+        if (letters.empty() || letters.size() > 2 || letters.find_first_not_of("pfsm") != std::string_view::npos) {
+            words.fail("a boundary is one or two of the letters p, f, s and m");
+        }
+        if ((letters.front() == 'p') != (letters.back() == 'p')) {
+            words.fail("an axis is periodic at both faces or at neither");
+        }
+        domain.lower_faces[axis] = static_cast<Face>(letters.front());
+        domain.upper_faces[axis] = static_cast<Face>(letters.back());
+    }
+}
 
 CommandTable box_commands() {
     return {{"atom_style", atom_style, {1, names_in<atom_styles>}},

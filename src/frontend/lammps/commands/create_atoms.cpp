@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
+#include "frontend/lammps/commands/molecule_placer.h"
 #include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/formula.h"
 #include "frontend/lammps/formula/snapshot.h"
@@ -36,12 +38,15 @@ struct Request {
 
     std::optional<double> kept_share;
     std::optional<std::int64_t> kept_count;
+    const MoleculeTemplate* molecule = nullptr;
+    std::int32_t molecule_seed = 0;
+    std::optional<MoleculePlacer::Turn> turn;
 };
 
 void take_keyword(Job& job, Words& words, Request& request) {
     const World& world = job.world;
-    const std::string_view keyword =
-        words.choice("keyword", {"basis", "ratio", "subset", "remap", "var", "set", "overlap", "maxtry", "units"});
+    const std::string_view keyword = words.choice(
+        "keyword", {"basis", "ratio", "subset", "remap", "var", "set", "overlap", "maxtry", "units", "mol", "rotate"});
     const bool on_lattice = request.style == "box" || request.style == "region";
     if (((keyword == "ratio" || keyword == "subset") && !on_lattice) ||
         ((keyword == "overlap" || keyword == "maxtry") && request.style != "random")) {
@@ -56,6 +61,12 @@ void take_keyword(Job& job, Words& words, Request& request) {
     } else if (keyword == "subset") {
         request.kept_count = words.integer("the number of atoms", 1);
         request.seed = take_seed(words, Marsaglia::largest_seed);
+    } else if (keyword == "mol") {
+        request.molecule = &world.molecules.take(words);
+        request.molecule_seed = take_seed(words, Marsaglia::largest_seed);
+    } else if (keyword == "rotate") {
+        const double angle = words.real("the angle") * std::numbers::pi / 180;
+        request.turn = {take_direction(words), angle};
     } else if (keyword == "remap") {
         request.remaps = words.yes_no(keyword);
     } else if (keyword == "var") {
@@ -78,10 +89,7 @@ void take_keyword(Job& job, Words& words, Request& request) {
 Request take_request(Job& job, Words& words) {
     const World& world = job.world;
     Request request{.scale = world.lattice.spacing};
-    if (words.peek() == "0") {
-        words.fail_at(words.position(), "the type 0 is for the keyword mol, which is not supported");
-    }
-    request.type = take_type(words, world);
+    request.type = words.accept("0") ? -1 : take_type(words, world);
     request.basis_types.assign(world.lattice.basis.size(), request.type);
     request.style = words.choice("style", {"box", "region", "single", "random"});
     if (request.style == "single") {
@@ -96,22 +104,28 @@ Request take_request(Job& job, Words& words) {
     while (!words.done()) {
         take_keyword(job, words, request);
     }
+    if (request.type < 0 && request.molecule == nullptr) {
+        words.fail_at(1, "the type 0 needs the keyword mol");
+    }
     return request;
 }
 
 /// Collects new atoms apart from the old ones, which a site's test may read.
 class Creator {
 public:
-    Creator(Job& job, const Request& request)
+    /// With `placer`, each position is that of a molecule, and `molecule_atoms` has its atoms.
+    Creator(Job& job, const Request& request, MoleculePlacer* placer)
         : world_(job.world),
           domain_(world_.domain),
           box_(domain_.box()),
           request_(request),
+          placer_(placer),
           now_(snapshot_now(job, request.test ? request.test->needs : need::nothing)),
           bounds_(request.region ? domain_.bounds().overlap(request.region->bounds) : domain_.bounds()) {}
 
     std::vector<Vec3d> positions;
     std::vector<std::int32_t> types;
+    std::vector<Vec3d> molecule_atoms;
 
     void place_single() {
         Vec3d position = scaled(request_.scale, request_.position);
@@ -142,11 +156,7 @@ public:
                 const Vec3d draw{random.uniform(), random.uniform(), random.uniform()};
                 Vec3d position = bounds_.lo + scaled(draw, bounds_.hi - bounds_.lo);
                 position.z = domain_.dimension == 2 ? 0 : position.z;
-                if (is_wanted(position) && is_in_box(position, 0) && (!taken || taken->near(position).empty())) {
-                    add(position, request_.type);
-                    if (taken) {
-                        taken->add(position);
-                    }
+                if (is_wanted(position) && is_in_box(position, 0) && try_to_add(position, taken)) {
                     break;
                 }
             }
@@ -176,6 +186,23 @@ public:
     }
 
 private:
+    bool try_to_add(const Vec3d& position, std::optional<ProximityGrid>& taken) {
+        const std::span<const Vec3d> atoms = placer_ != nullptr ? placer_->copy_at(position) : std::span{&position, 1};
+        if (taken && std::ranges::any_of(atoms, [&](const Vec3d& atom) { return !taken->near(atom).empty(); })) {
+            return false;
+        }
+        add(position, request_.type);
+        for (const Vec3d& atom : atoms) {
+            if (taken) {
+                taken->add(atom);
+            }
+            if (placer_ != nullptr) {
+                molecule_atoms.push_back(atom);
+            }
+        }
+        return true;
+    }
+
     Bounds cells_to_visit() {
         const Lattice& lattice = world_.lattice;
         Bounds cells = Bounds::nothing();
@@ -268,6 +295,7 @@ private:
     const Domain& domain_;
     Box box_;
     const Request& request_;
+    MoleculePlacer* placer_;
     Snapshot now_;
     Bounds bounds_;
 };
@@ -284,7 +312,11 @@ void append(std::vector<Value>& values, std::vector<Value>&& more) {
 void create_atoms(Job& job, Words& words) {
     job.world.require_box();
     const Request request = take_request(job, words);
-    Creator creator(job, request);
+    std::optional<MoleculePlacer> placer;
+    if (request.molecule != nullptr) {
+        placer.emplace(job.world, *request.molecule, request.type + 1, request.molecule_seed, request.turn);
+    }
+    Creator creator(job, request, placer ? &*placer : nullptr);
     if (request.style == "single") {
         creator.place_single();
     } else if (request.style == "random") {
@@ -298,10 +330,18 @@ void create_atoms(Job& job, Words& words) {
         job.console.warn(fmt::format("Only inserted {} particles out of {}", created, request.count));
     }
     Atoms& atoms = job.world.atoms;
-    append(atoms.positions, std::move(creator.positions));
-    append(atoms.types, std::move(creator.types));
-    atoms.complete_new_atoms();
-    job.console.write(fmt::format("Created {} atoms\n", created));
+    const std::size_t before = atoms.size();
+    if (placer) {
+        for (std::size_t site = 0; site < creator.positions.size() && request.style != "random"; ++site) {
+            std::ranges::copy(placer->copy_at(creator.positions[site]), std::back_inserter(creator.molecule_atoms));
+        }
+        placer->add(creator.molecule_atoms);
+    } else {
+        append(atoms.positions, std::move(creator.positions));
+        append(atoms.types, std::move(creator.types));
+        atoms.complete_new_atoms();
+    }
+    job.console.write(fmt::format("Created {} atoms\n", atoms.size() - before));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/commands/selection.h"
 #include "frontend/lammps/formula/compiled_region.h"
+#include "frontend/lammps/run/exclusions.h"
 #include "frontend/lammps/run/special_pairs.h"
 #include "frontend/lammps/script/console.h"
 #include "frontend/lammps/state/proximity_grid.h"
@@ -14,14 +15,6 @@
 
 namespace brisk::lammps {
 namespace {
-
-bool is_excluded(const SpecialPairs& pairs, const SpecialWeights& weights, std::size_t atom, std::size_t other) {
-    return std::ranges::any_of(pairs.of(atom), [&](const SpecialPartner& partner) {
-        const int level = partner.bonds_apart - 1;
-        return static_cast<std::size_t>(partner.atom) == other && weights.van_der_waals[level] == 0 &&
-               weights.coulomb[level] == 0;
-    });
-}
 
 Selection take_overlapping(Job& job, Words& words) {
     World& world = job.world;
@@ -39,7 +32,8 @@ Selection take_overlapping(Job& job, Words& words) {
     for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
         const auto displaces_it = [&](std::size_t other) {
             if (other == atom || !atoms.in(other, second) ||
-                is_excluded(special, world.topology.special, atom, other)) {
+                weightless_bonds_apart(special, world.topology.special, atom, other) > 0 ||
+                is_excluded(world, atom, other)) {
                 return false;
             }
             // Across a periodic face LAMMPS goes by ID, and not by who is left. The same rule deletes the same atoms.
@@ -132,7 +126,7 @@ void delete_atoms(Job& job, Words& words) {
     job.console.write(fmt::format("Deleted {} atoms, new total = {}\n", count_of(doomed), atoms.size()));
     for (std::size_t kind = 0; kind < terms_before.size(); ++kind) {
         const BondedTerms& terms = world.topology.kinds[kind];
-        if (terms_before[kind] > 0) {
+        if (terms_before[kind] > 0 && (cuts_bonds || whole)) {
             job.console.write(fmt::format("Deleted {} {}s, new total = {}\n", terms_before[kind] - terms.size(),
                                           terms.name, terms.size()));
         }

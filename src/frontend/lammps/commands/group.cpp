@@ -39,15 +39,19 @@ struct Sequence {
 };
 
 /// Takes a comparison or a list of values.
-std::function<bool(std::int64_t)> take_number_test(Words& words) {
+std::function<bool(std::int64_t)> take_number_test(Words& words, const TypeLabels& labels) {
+    const auto take_number = [&](std::string_view what) -> std::int64_t {
+        const std::optional<int> type = labels.accept(words);
+        return type ? *type + 1 : words.integer(what);
+    };
     if (words.accept("<>")) {
-        const Sequence range{words.integer("the lower bound", 0), words.integer("the upper bound")};
+        const Sequence range{take_number("the lower bound"), take_number("the upper bound")};
         return [range](std::int64_t value) { return range.has(value); };
     }
     if (words.peek().find_first_of("<>=!") == 0) {
         const BinaryOperator* const comparison =
             operator_at(words.choice("comparison", {"<", "<=", ">", ">=", "==", "!="}));
-        return [comparison, bound = static_cast<double>(words.integer("the bound"))](std::int64_t value) {
+        return [comparison, bound = static_cast<double>(take_number("the bound"))](std::int64_t value) {
             return comparison->apply(static_cast<double>(value), bound) != 0;
         };
     }
@@ -55,7 +59,8 @@ std::function<bool(std::int64_t)> take_number_test(Words& words) {
     std::vector<std::int64_t> singles;
     std::vector<Sequence> sequences;
     do {
-        const Sequence sequence = Sequence::take(words);
+        const std::optional<int> type = labels.accept(words);
+        const Sequence sequence = type ? Sequence{*type + 1, *type + 1} : Sequence::take(words);
         sequence.first == sequence.last ? singles.push_back(sequence.first) : sequences.push_back(sequence);
     } while (!words.done());
     std::ranges::sort(singles);
@@ -71,7 +76,7 @@ Selection by_number(Job& job, Words& words) {
     if (style == "molecule") {
         atoms.require("mol");
     }
-    const auto passes = take_number_test(words);
+    const auto passes = take_number_test(words, style == "type" ? job.world.labels : TypeLabels{});
     const std::vector<std::int64_t>& numbers = style == "id" ? atoms.ids : atoms.molecules;
     const bool by_type = style == "type";
     return select_atoms(atoms,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/state/world.h"
 
@@ -18,16 +19,44 @@ void neighbor(Job& job, Words& words) {
     words.choice("style", {"bin", "nsq", "multi", "multi/old"});
 }
 
-void check_neigh_modify(Words& words) {
+void take_exclusion(World& world, Words& words) {
+    using Kind = Exclusion::Kind;
+    const std::string_view style = words.choice("style", {"none", "type", "group", "molecule/intra", "molecule/inter"});
+    std::vector<Exclusion>& exclusions = world.topology.exclusions;
+    if (style == "none") {
+        std::erase_if(exclusions, [](const Exclusion& old) { return old.kind != Kind::outside_group; });
+    } else if (style == "type") {
+        world.require_box();
+        exclusions.push_back({Kind::types, static_cast<std::uint32_t>(take_type(words, world)),
+                              static_cast<std::uint32_t>(take_type(words, world))});
+    } else if (style == "group") {
+        exclusions.push_back({Kind::groups, world.groups.take(words), world.groups.take(words)});
+    } else {
+        world.atoms.require("mol");
+        const Groups group = world.groups.take(words);
+        exclusions.push_back(
+            {style == "molecule/intra" ? Kind::within_molecules : Kind::between_molecules, group, group});
+    }
+}
+
+void take_inclusion(World& world, Words& words) {
+    std::vector<Exclusion>& exclusions = world.topology.exclusions;
+    std::erase_if(exclusions, [](const Exclusion& old) { return old.kind == Exclusion::Kind::outside_group; });
+    if (const Groups group = world.groups.take(words); group != group_all) {
+        exclusions.push_back({Exclusion::Kind::outside_group, group, group});
+    }
+}
+
+/// Of its keywords, exclude and include are physics.
+void neigh_modify(Job& job, Words& words) {
     do {
         const std::string_view keyword =
             words.choice("keyword", {"delay", "every", "check", "once", "cluster", "include", "exclude", "page", "one",
                                      "binsize", "collection/type", "collection/interval"});
-        if (keyword == "exclude" || keyword == "include") {
-            if (!words.accept(keyword == "exclude" ? "none" : "all")) {
-                words.fail(fmt::format("{} turns interactions off, which is not supported", keyword),
-                           "give those types a pair_coeff with no interaction instead");
-            }
+        if (keyword == "exclude") {
+            take_exclusion(job.world, words);
+        } else if (keyword == "include") {
+            take_inclusion(job.world, words);
         } else if (keyword == "check" || keyword == "once" || keyword == "cluster") {
             words.yes_no(keyword);
         } else if (keyword.starts_with("collection")) {
@@ -72,18 +101,12 @@ void newton(Job& /*job*/, Words& words) {
 }  // namespace
 
 CommandTable hint_commands() {
-    return {{"atom_modify", atom_modify},
-            {"balance", pass_over},
-            {"box", pass_over},
-            {"comm_modify", pass_over},
-            {"comm_style", pass_over},
-            {"neigh_modify", [](Job&, Words& words) { check_neigh_modify(words); }, {}, check_neigh_modify},
-            {"neighbor", neighbor},
-            {"newton", newton},
-            {"package", pass_over},
-            {"processors", pass_over},
-            {"suffix", pass_over},
-            {"timer", [](Job&, Words& words) { check_timer(words); }, {}, check_timer}};
+    return {{"atom_modify", atom_modify}, {"balance", pass_over},
+            {"box", pass_over},           {"comm_modify", pass_over},
+            {"comm_style", pass_over},    {"neigh_modify", neigh_modify},
+            {"neighbor", neighbor},       {"newton", newton},
+            {"package", pass_over},       {"processors", pass_over},
+            {"suffix", pass_over},        {"timer", [](Job&, Words& words) { check_timer(words); }, {}, check_timer}};
 }
 
 }  // namespace brisk::lammps

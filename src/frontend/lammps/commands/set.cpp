@@ -67,6 +67,10 @@ struct Setter {
     }
 
     std::size_t type() {
+        if (const std::optional<int> labelled =
+                words.peek().starts_with("v_") ? std::nullopt : job.world.labels.accept(words)) {
+            return give_type(chosen, *labelled);
+        }
         return assign(
             [&](std::size_t atom, double value) { atoms.types[atom] = whole(value, 1, job.world.type_count()) - 1; });
     }
@@ -100,7 +104,10 @@ struct Setter {
 
     std::size_t random_type() {
         const int new_type = take_type(words, job.world);
-        const Selection changed = take_random_atoms();
+        return give_type(take_random_atoms(), new_type);
+    }
+
+    std::size_t give_type(const Selection& changed, int new_type) {
         for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
             atoms.types[atom] = changed[atom] ? new_type : atoms.types[atom];
         }

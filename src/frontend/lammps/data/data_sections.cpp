@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "base/text.h"
 #include "frontend/lammps/arguments.h"
@@ -24,6 +25,41 @@ struct Section {
     bool was_read = false;
 };
 
+/// The types of one kind that a file has.
+class FileTypes {
+public:
+    FileTypes(TypeLabels& labels, int count_in_world, int count, int offset)
+        : labels_(labels), count_in_world_(count_in_world), offset_(offset), in_world_(count) {
+        std::iota(in_world_.begin(), in_world_.end(), offset);
+    }
+
+    int take(Words& words, std::string_view what) const {
+        const std::optional<int> labelled = labels_.accept(words);
+        return labelled ? *labelled : in_world_[take_type(words, static_cast<int>(in_world_.size()), what)];
+    }
+
+    /// A known label keeps its type, and a new one takes the first that has none.
+    void take_label(Words& words, bool adds_to_others) {
+        int& type = in_world_[take_type(words, static_cast<int>(in_world_.size()), "the type")];
+        if (adds_to_others) {
+            for (type = offset_; !labels_.of(type).empty(); ++type) {
+            }
+            type = labels_.find(words.peek()).value_or(type);
+        }
+        if (type >= count_in_world_) {
+            words.fail_at(1, "no type is left for this label", "give the first read_data or create_box more types");
+        }
+        labels_.take(words, type);
+    }
+
+    const TypeLabels& labels() const { return labels_; }
+
+private:
+    TypeLabels& labels_;
+    int count_in_world_, offset_;
+    std::vector<int> in_world_;
+};
+
 class SectionReader {
 public:
     SectionReader(Job& job, LineReader& reader, const DataHeader& header, const DataPlacement& placement)
@@ -34,7 +70,13 @@ public:
           words_(reader.words()),
           header_(header),
           placement_(placement),
-          first_atom_(atoms_.size()) {}
+          first_atom_(atoms_.size()) {
+        for (std::size_t kind = 0; kind < header.terms.size(); ++kind) {
+            BondedTerms& terms = world_.topology.kinds[kind];
+            term_types_.emplace_back(terms.labels, terms.type_count, header.term_types[kind],
+                                     placement.term_type_offsets[kind]);
+        }
+    }
 
     void read_all() {
         std::vector<Section> sections = list_sections();
@@ -64,25 +106,30 @@ private:
         std::vector<Section> sections{
             {"Atoms", header_.atoms, "atoms", [this] { read_atoms(); }, true},
             {"Velocities", header_.atoms, "atoms", [this] { read_velocities(); }},
+            {"Atom Type Labels", types, "atom types", [this] { read_labels(atom_types_); }},
             {"Masses", types, "atom types", [this] { read_masses(); }},
             {"Pair Coeffs", types, "atom types", [this] { read_pair_coefficients(false); }},
             {"PairIJ Coeffs", types * (types + 1) / 2, "atom types", [this] { read_pair_coefficients(true); }}};
         for (std::size_t kind = 0; kind < header_.terms.size(); ++kind) {
             const std::string name(world_.topology.kinds[kind].name), title(world_.topology.kinds[kind].title);
             BondedTerms& terms = world_.topology.kinds[kind];
-            const int offset = placement_.term_type_offsets[kind];
-            sections.push_back({title + 's', header_.terms[kind], name + 's',
-                                [this, &terms, kind, offset] { read_terms(terms, header_.term_types[kind], offset); },
-                                true});
+            FileTypes& own = term_types_[kind];
+            sections.push_back({title + " Type Labels", header_.term_types[kind], name + " types",
+                                [this, &own] { read_labels(own); }});
+            sections.push_back(
+                {title + 's', header_.terms[kind], name + 's', [this, &terms, &own] { read_terms(terms, own); }, true});
             for (const std::string_view set : coefficient_titles(terms)) {
                 sections.push_back({fmt::format("{} Coeffs", set), header_.term_types[kind], name + " types",
-                                    [this, &terms, offset, set] { read_term_coefficients(terms, offset, set); }});
+                                    [this, &terms, &own, set] { read_term_coefficients(terms, own, set); }});
             }
         }
         if (!placement_.cross_term_section.empty()) {
             BondedTerms& terms = world_.topology.cross_terms;
             sections.push_back({placement_.cross_term_section, header_.cross_terms, "crossterms",
-                                [this, &terms] { read_terms(terms, terms.type_count, 0); }, true});
+                                [this, &terms] {
+                                    read_terms(terms, {terms.labels, terms.type_count, terms.type_count, 0});
+                                },
+                                true});
         }
         return sections;
     }
@@ -107,7 +154,7 @@ private:
     template <class TakeLine>
     void for_each_line(const TakeLine& take_line) {
         for (std::int64_t line = 0; line < section_->line_count; ++line) {
-            if (!reader_.next_words() || is_heading(words_)) {
+            if (!reader_.next_words() || (is_heading(words_) && !is_label(words_[0]))) {
                 words_.fail_line(
                     fmt::format("the section ends after {} line(s), but the header's count of {} gives it {}", line,
                                 section_->counted_as, section_->line_count));
@@ -117,7 +164,18 @@ private:
         }
     }
 
-    int take_atom_type() { return take_type(words_, header_.atom_types) + placement_.type_offset; }
+    bool is_label(std::string_view word) const {
+        return world_.labels.find(word) || std::ranges::any_of(term_types_, [&](const FileTypes& types) {
+                   return types.labels().find(word).has_value();
+               });
+    }
+
+    int take_atom_type() { return atom_types_.take(words_, "the atom type"); }
+
+    void read_labels(FileTypes& types) {
+        const bool adds_to_others = !types.labels().empty();
+        for_each_line([&] { types.take_label(words_, adds_to_others); });
+    }
 
     /// Refuses a second line for the same thing, which would leave another without one.
     void mark(std::vector<bool>& seen, std::size_t index) const {
@@ -236,10 +294,10 @@ private:
         });
     }
 
-    void read_terms(BondedTerms& terms, int type_count, int type_offset) {
+    void read_terms(BondedTerms& terms, const FileTypes& types) {
         for_each_line([&] {
             words_.integer("the line's number");
-            terms.types.push_back(take_type(words_, type_count, "the type") + type_offset);
+            terms.types.push_back(types.take(words_, "the type"));
             for (std::size_t slot = 0; slot < terms.arity; ++slot) {
                 const std::int64_t id = atoms_.ids[take_known_atom()];
                 if (std::ranges::count(std::span(terms.atom_ids).last(slot), id) > 0) {
@@ -281,9 +339,12 @@ private:
         });
     }
 
-    void read_term_coefficients(BondedTerms& terms, int type_offset, std::string_view title) {
+    void read_term_coefficients(BondedTerms& terms, const FileTypes& types, std::string_view title) {
         if (wants_coefficients(terms.style)) {
-            for_each_line([&] { take_bonded_coefficients(words_, terms, type_offset, title); });
+            for_each_line([&] {
+                const int type = types.take(words_, "the type");
+                take_bonded_coefficients(words_, terms, {type, type}, title);
+            });
         }
     }
 
@@ -296,6 +357,8 @@ private:
     const DataPlacement& placement_;
     std::size_t first_atom_;
     bool has_fixed_face_ = world_.domain.has_face(Face::fixed);
+    FileTypes atom_types_{world_.labels, world_.type_count(), header_.atom_types, placement_.type_offset};
+    std::vector<FileTypes> term_types_;
     Section* section_ = nullptr;
     std::optional<AtomIndex> index_;
 };

@@ -150,6 +150,7 @@ void read_data(Job& job, Words& words) {
     world.domain.establish();
 
     read_data_sections(job, reader, header, request.placement);
+    world.topology.renew_special_pairs();
     world.domain.shrink_wrap(world.atoms.positions);
     job.console.write(fmt::format("  {} atoms\n", header.atoms));
     for (std::size_t kind = 0; kind < header.terms.size(); ++kind) {

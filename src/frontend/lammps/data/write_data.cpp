@@ -38,8 +38,11 @@ struct Line {
 
 class DataWriter {
 public:
-    DataWriter(const World& world, const std::string& path)
-        : world_(world), atoms_(world.atoms), file_(path, OutputFile::Mode::replace) {}
+    DataWriter(const World& world, const std::string& path, bool types_as_labels)
+        : world_(world),
+          atoms_(world.atoms),
+          types_as_labels_(types_as_labels),
+          file_(path, OutputFile::Mode::replace) {}
 
     void header(bool with_fixes) {
         file_.write(
@@ -58,6 +61,19 @@ public:
             file_.write(fmt::format("\n{1} {2} {0}lo {0}hi", "xyz"[axis], domain.lo[axis], domain.hi[axis]));
         }
         file_.write(domain.triclinic ? fmt::format("\n{} {} {} xy xz yz\n", domain.xy, domain.xz, domain.yz) : "\n");
+    }
+
+    void labels() {
+        const auto write = [&](std::string_view title, const TypeLabels& names, int count) {
+            section(fmt::format("{} Type Labels", title), names.is_complete(count) ? count : 0,
+                    [&](Line line, std::size_t type) {
+                        line.text += fmt::format("{} {} ", type + 1, names.of(static_cast<int>(type)));
+                    });
+        };
+        write("Atom", world_.labels, world_.type_count());
+        for (const BondedTerms& terms : world_.topology.kinds) {
+            write(terms.title, terms.labels, terms.type_count);
+        }
     }
 
     void masses() {
@@ -84,7 +100,7 @@ public:
             if (atoms_.style.is_molecular()) {
                 line.put_whole(atoms_.molecules[atom]);
             }
-            line.put_whole(atoms_.types[atom] + 1);
+            put_type(line, world_.labels, world_.type_count(), atoms_.types[atom]);
             if (atoms_.style.has_charges) {
                 line.put(atoms_.charges[atom]);
             }
@@ -111,10 +127,18 @@ public:
     void finish() { file_.close(); }
 
 private:
+    void put_type(Line line, const TypeLabels& names, int count, int type) const {
+        if (types_as_labels_ && names.is_complete(count)) {
+            line.text.append(names.of(type)) += ' ';
+        } else {
+            line.put_whole(type + 1);
+        }
+    }
+
     void list(const std::string& heading, const BondedTerms& terms) {
         section(heading, terms.size(), [&](Line line, std::size_t term) {
             line.put_whole(term + 1);
-            line.put_whole(terms.types[term] + 1);
+            put_type(line, terms.labels, terms.type_count, terms.types[term]);
             for (const std::int64_t id : terms.atoms_of(term)) {
                 line.put_whole(id);
             }
@@ -134,6 +158,7 @@ private:
 
     const World& world_;
     const Atoms& atoms_;
+    bool types_as_labels_;
     OutputFile file_;
 };
 
@@ -141,7 +166,7 @@ void write_data(Job& job, Words& words) {
     World& world = job.world;
     world.require_box();
     const std::string path = with_step(std::string(words.word("the file's name")), world.clock.step);
-    bool with_coefficients = true, with_fixes = true;
+    bool with_coefficients = true, with_fixes = true, with_labels = true, types_as_labels = false;
     std::optional<bool> all_pairs;
     while (!words.done()) {
         const std::string_view keyword =
@@ -149,10 +174,11 @@ void write_data(Job& job, Words& words) {
         if (keyword == "pair") {
             all_pairs = words.choice("kind of pairs", {"ii", "ij"}) == "ij";
         } else if (keyword == "types") {
-            words.choice("kind of types", {"numeric"});
+            types_as_labels = words.choice("kind of types", {"numeric", "labels"}) == "labels";
         }
         with_coefficients = with_coefficients && keyword != "nocoeff";
         with_fixes = with_fixes && keyword != "nofix";
+        with_labels = with_labels && keyword != "nolabelmap";
     }
 
     world.settle_atoms();
@@ -160,8 +186,11 @@ void write_data(Job& job, Words& words) {
     if (job.thermo.on_lost_atoms != Thermo::OnLostAtoms::error) {
         remove_lost_atoms(world, 0);
     }
-    DataWriter writer(world, path);
+    DataWriter writer(world, path, types_as_labels && with_labels);
     writer.header(with_fixes);
+    if (with_labels) {
+        writer.labels();
+    }
     writer.masses();
     if (with_coefficients) {
         writer.coefficients(job.pair, all_pairs ? *all_pairs : job.pair.has_cross_terms(world));

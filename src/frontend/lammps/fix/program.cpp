@@ -29,6 +29,9 @@ Program::Program(Job& job, const System& system, Purpose purpose)
     if (!system.virtual_sites.empty()) {
         std::ranges::copy(world().atoms.charges, script_charges_.emplace(job.world.atoms).values().begin());
     }
+    if (const auto& types = world().atoms.types; !std::equal(types.begin(), types.end(), system.types.begin())) {
+        std::ranges::copy(types, script_types_.emplace(job.world.atoms).values().begin());
+    }
     const RunWindow& run = job.runner.window;
     start_step_.value() = static_cast<double>(run.start_step);
     inverse_span_.value() =

@@ -245,6 +245,7 @@ private:
     Purpose purpose_;
     /// Set if the system has hidden sites. They are in no group, and their charges count as their parents'.
     std::optional<AtomColumn> script_charges_;
+    std::optional<AtomColumn> script_types_;  ///< Set if exclusions have given atoms further types.
     ProgramWriter writer_;
     Protocol protocol_;
 

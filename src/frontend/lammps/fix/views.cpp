@@ -46,7 +46,9 @@ Vector AtomView::velocity() const { return read_vector(Kind::velocity); }
 Vector AtomView::force() const { return read_vector(Kind::force); }
 Expression AtomView::mass() const { return program_->writer_.read({Kind::mass}); }
 Expression AtomView::inverse_mass() const { return program_->writer_.read({Kind::inverse_mass}); }
-Expression AtomView::type() const { return program_->writer_.read({Kind::type}); }
+Expression AtomView::type() const {
+    return program_->script_types_ ? (*this)[*program_->script_types_] : program_->writer_.read({Kind::type});
+}
 Expression AtomView::id() const { return program_->writer_.read({Kind::id}); }
 
 Expression AtomView::charge() const {

@@ -1,4 +1,6 @@
 #include <fmt/core.h>
+#include <regex.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -104,10 +106,43 @@ Quantity is_available(const Call& call) {
 
 Quantity is_active(const Call& call) {
     if (call.arguments[0] != "package") {
-        throw Error(fmt::format("is_active() supports the category \"package\", not \"{}\"", call.arguments[0]));
+        throw Error(fmt::format("is_active() has the unknown or unsupported category \"{}\"", call.arguments[0]));
     }
     // None of LAMMPS's accelerator packages is at work.
     return truth(false);
+}
+
+/// label2type(kind,label) and is_typelabel(kind,label).
+Quantity look_up_label(const Call& call) {
+    const World& world = call.scope.job.world;
+    const auto& kinds = world.topology.kinds;
+    const auto* const terms = std::ranges::find(kinds, call.arguments[0], &BondedTerms::name);
+    if (terms == kinds.end() && call.arguments[0] != "atom") {
+        throw Error(fmt::format("{}() takes atom, bond, angle, dihedral or improper, not \"{}\"", call.name,
+                                call.arguments[0]));
+    }
+    const std::optional<int> type = (terms == kinds.end() ? world.labels : terms->labels).find(call.arguments[1]);
+    if (call.name == "is_typelabel") {
+        return truth(type.has_value());
+    }
+    if (!type) {
+        throw Error(fmt::format("no {} type has the label \"{}\"", call.arguments[0], call.arguments[1]));
+    }
+    return constant(*type + 1);
+}
+
+/// Whether a pattern matches the system's name, release or processor.
+Quantity is_os(const Call& call) {
+    utsname system{};
+    uname(&system);
+    regex_t pattern;
+    if (regcomp(&pattern, std::string(call.arguments[0]).c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+        throw Error("is_os() takes a regular expression");
+    }
+    const std::string description = fmt::format("{} {} {}", system.sysname, system.release, system.machine);
+    const bool matches = regexec(&pattern, description.c_str(), 0, nullptr, 0) == 0;
+    regfree(&pattern);
+    return truth(matches);
 }
 
 Quantity extract_setting(const Call& call) {
@@ -124,6 +159,18 @@ Quantity extract_setting(const Call& call) {
                                                          {"nlocal", static_cast<int>(world.atoms.size())},
                                                          {"q_flag", world.atoms.style.has_charges},
                                                          {"molecule_flag", world.atoms.style.is_molecular()},
+                                                         {"bigint", 8},
+                                                         {"tagint", 8},
+                                                         {"imageint", 8},
+                                                         {"nthreads", 1},
+                                                         {"newton_pair", 1},
+                                                         {"newton_bond", 1},
+                                                         {"sphere_flag", 0},
+                                                         {"rmass_flag", 0},
+                                                         {"radius_flag", 0},
+                                                         {"mu_flag", 0},
+                                                         {"universe_rank", 0},
+                                                         {"universe_size", 1},
                                                          {"world_rank", 0},
                                                          {"world_size", 1}};
     for (const auto& [name, value] : settings) {
@@ -131,7 +178,7 @@ Quantity extract_setting(const Call& call) {
             return constant(value);
         }
     }
-    throw Error(fmt::format("extract_setting() has no setting \"{}\"", call.arguments[0]));
+    throw Error(fmt::format("extract_setting() has the unknown or unsupported setting \"{}\"", call.arguments[0]));
 }
 
 }  // namespace
@@ -151,6 +198,10 @@ FunctionTable special_functions() {
         {"is_active", 2, 2, is_active},
         {"is_available", 2, 2, is_available},
         {"is_defined", 2, 2, is_defined},
+        {"is_os", 1, 1, is_os},
+        {"is_timeout", 1, 1, [](const Call&) { return truth(false); }},
+        {"is_typelabel", 2, 2, look_up_label},
+        {"label2type", 2, 2, look_up_label},
         {"is_file", 1, 1,
          [](const Call& call) { return truth(access(std::string(call.arguments[0]).c_str(), R_OK) == 0); }},
     };

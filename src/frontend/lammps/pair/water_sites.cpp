@@ -15,7 +15,7 @@ namespace brisk::lammps {
 namespace {
 
 double take_rest_value(Words& words, const BondedTerms& terms) {
-    const int type = take_type(words, terms.type_count, fmt::format("the {} type", terms.name));
+    const int type = take_type(words, terms);
     if (terms.rest_values.empty() || !(terms.rest_values[type] > 0)) {
         words.fail(fmt::format("TIP4P needs the rest value of this {} type", terms.name),
                    fmt::format("give it with {0}_style harmonic and {0}_coeff", terms.name));
@@ -110,8 +110,8 @@ WaterModel::WaterModel(Words& words) : words_(words) {
 
 WaterModel::Geometry WaterModel::geometry(const World& world) const {
     Words words = words_;
-    const int oxygen = take_type(words, world.type_count());
-    const int hydrogen = take_type(words, world.type_count());
+    const int oxygen = take_type(words, world);
+    const int hydrogen = take_type(words, world);
     const double length = take_rest_value(words, world.topology.bonds());
     const double angle = take_rest_value(words, world.topology.angles()) * std::numbers::pi / 180;
     return {oxygen, hydrogen, distance_ / (2 * length * std::cos(angle / 2))};

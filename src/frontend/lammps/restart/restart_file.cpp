@@ -37,6 +37,32 @@ std::uint32_t atom_named(const Checkpoint& file, std::string_view section, const
     return *atom;
 }
 
+void save_labels(Checkpoint& file, std::string_view kind, const TypeLabels& labels, int type_count) {
+    Checkpoint::Texts names;
+    for (int type = 0; type < type_count && !labels.empty(); ++type) {
+        names.emplace_back(labels.of(type));
+    }
+    if (!names.empty()) {
+        file.set(fmt::format("{}s/labels", kind), std::move(names));
+    }
+}
+
+void restore_labels(const Checkpoint& file, std::string_view kind, TypeLabels& labels, int type_count) {
+    const std::string section = fmt::format("{}s/labels", kind);
+    if (!file.has(section)) {
+        return;
+    }
+    const Checkpoint::Texts& names = file.texts(section);
+    if (std::ssize(names) != type_count) {
+        file.fail(section, "does not fit the number of types");
+    }
+    for (int type = 0; type < type_count; ++type) {
+        if (!names[type].empty()) {
+            labels.set(type, names[type]);
+        }
+    }
+}
+
 void save_clock(const Clock& clock, Checkpoint& file) {
     file.set_integer("step", clock.step);
     file.set_real("time_step", clock.time_step);
@@ -76,6 +102,7 @@ void restore_domain(Domain& domain, const Checkpoint& file) {
 void save_atoms(const World& world, Checkpoint& file) {
     const Atoms& atoms = world.atoms;
     file.set("masses", world.masses);
+    save_labels(file, "atom", world.labels, world.type_count());
     file.set("atoms/ids", atoms.ids);
     save_types(file, "atoms/types", atoms.types);
     file.set_vectors("atoms/positions", atoms.positions);
@@ -95,6 +122,7 @@ void restore_atoms(World& world, const Checkpoint& file) {
         !std::ranges::all_of(world.masses, [](double mass) { return mass >= 0 && std::isfinite(mass); })) {
         file.fail("masses", "makes no sense");
     }
+    restore_labels(file, "atom", world.labels, world.type_count());
     Atoms& atoms = world.atoms;
     const Checkpoint::Integers& ids = file.integers_within("atoms/ids", 1, Atoms::largest_id);
     const std::size_t count = ids.size();
@@ -144,6 +172,10 @@ void save_terms(const BondedTerms& terms, Checkpoint& file) {
         file.set_integer(fmt::format("{}s/type_count", terms.name), terms.type_count);
         save_types(file, fmt::format("{}s/types", terms.name), terms.types);
         file.set(fmt::format("{}s/atoms", terms.name), terms.atom_ids);
+        save_labels(file, terms.name, terms.labels, terms.type_count);
+    }
+    if (const std::vector<bool>& off = terms.switched_off; std::count(off.begin(), off.end(), true) > 0) {
+        file.set(fmt::format("{}s/off", terms.name), Checkpoint::Integers(off.begin(), off.end()));
     }
 }
 
@@ -158,6 +190,11 @@ void restore_terms(BondedTerms& terms, const Checkpoint& file, const AtomIndex& 
     terms.atom_ids = file.integers(section, terms.arity * terms.size());
     for (const std::int64_t id : terms.atom_ids) {
         atom_named(file, section, index, id);
+    }
+    restore_labels(file, terms.name, terms.labels, terms.type_count);
+    if (const std::string off = fmt::format("{}s/off", terms.name); file.has(off)) {
+        const Checkpoint::Integers& flags = file.integers_within(off, 0, 1);
+        terms.switched_off.assign(flags.begin(), flags.end());
     }
 }
 

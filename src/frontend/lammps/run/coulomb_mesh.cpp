@@ -41,7 +41,8 @@ void add_weighted_pairs(System& system, const std::array<double, 3>& weights) {
 }  // namespace
 
 bool parts_matter(const Job& job) {
-    return job.pair.long_range.request().beta > 0 || std::ranges::any_of(job.computes, &Compute::splits_coulomb);
+    return job.pair.long_range.request().beta > 0 || !job.world.topology.exclusions.empty() ||
+           std::ranges::any_of(job.computes, &Compute::splits_coulomb);
 }
 
 bool CoulombMesh::Occasion::is_like(const Occasion& other) const {

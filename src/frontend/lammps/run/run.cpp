@@ -1,3 +1,5 @@
+#include "frontend/lammps/run/run.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -47,7 +49,7 @@ public:
     Run(Job& job, const RunWindow& window) : job_(job), world_(job.world), window_(job.runner.window = window) {}
 
     void execute(bool summarizes) {
-        begin();
+        begin(window_.last_step > window_.first_step);
         RunReport report;
         std::int64_t first_output_step = window_.first_step;
         do {
@@ -60,15 +62,29 @@ public:
             remove_lost(world_.skin / 2);
         } while (world_.clock.step < window_.last_step);
         end(report.loop_seconds);
-        const std::int64_t steps = window_.last_step - window_.first_step;
-        job_.console.write(loop_time_line(world_, steps, report) +
-                           (summarizes ? performance_summary(world_, steps, report) : ""));
-        job_.console.flush();
+        summarize(report, window_.last_step - window_.first_step, summarizes);
+    }
+
+    void execute_frames(bool summarizes, const std::function<bool()>& load_frame) {
+        RunReport report;
+        std::int64_t frames = 0;
+        for (bool has_more = true; has_more; ++frames) {
+            has_more = load_frame();
+            window_.last_step = has_more ? window_.last_step : world_.clock.step;
+            if (frames == 0) {
+                begin(false);
+            }
+            accumulate(report, job_.runner.advance(job_, 0, outputs_, world_.clock.step, listener()));
+            window_.is_resumed = true;
+        }
+        report.loop_seconds = window_.seconds();
+        end(report.loop_seconds);
+        summarize(report, frames, summarizes);
     }
 
     /// After a pause the search starts afresh from where it was.
     MinimisationReport minimise(Minimisation settings, std::string_view style) {
-        begin();
+        begin(false);
         const auto started = [&](const std::string& choice) {
             if (!window_.is_resumed) {
                 announce(fmt::format("{} style minimization", style), choice);
@@ -91,10 +107,10 @@ public:
     }
 
 private:
-    void begin() {
+    void begin(bool takes_steps) {
         world_.settle_atoms();
         remove_lost(0);
-        prepare_fixes(job_, window_.last_step > window_.first_step && !window_.is_minimisation);
+        prepare_fixes(job_, takes_steps);
         job_.computes.prepare(job_);
         make_outputs();
         window_.is_running = true;
@@ -109,6 +125,12 @@ private:
         for (const std::shared_ptr<Fix>& fix : job_.fixes) {
             fix->finish(job_);
         }
+    }
+
+    void summarize(const RunReport& report, std::int64_t steps, bool in_full) {
+        job_.console.write(loop_time_line(world_, steps, report) +
+                           (in_full ? performance_summary(world_, steps, report) : ""));
+        job_.console.flush();
     }
 
     void announce(std::string_view what, const std::string& choice) {
@@ -264,12 +286,23 @@ void timestep(Job& job, Words& words) {
 }
 
 void reset_timestep(Job& job, Words& words) {
+    set_step(job, words.integer("the step", 0, Clock::last_step));
+    if (Clock& clock = job.world.clock; words.accept("time")) {
+        clock.anchor_step = clock.step;
+        clock.anchor_time = words.real("the time");
+    }
+}
+
+void run_style(Job& /*job*/, Words& words) { take_style(words, "style", std::array{std::string_view("verlet")}); }
+
+}  // namespace
+
+void set_step(Job& job, std::int64_t step) {
     Clock& clock = job.world.clock;
-    const std::int64_t step = words.integer("the step", 0, Clock::last_step);
     // Going back starts the time afresh; going forward lets it run on.
-    if (const bool sets_time = words.accept("time"); sets_time || step < clock.step) {
+    if (step < clock.step) {
         clock.anchor_step = step;
-        clock.anchor_time = sets_time ? words.real("the time") : 0;
+        clock.anchor_time = 0;
     }
     clock.step = step;
     for (const std::shared_ptr<Dump>& dump : job.dumps) {
@@ -279,9 +312,9 @@ void reset_timestep(Job& job, Words& words) {
     }
 }
 
-void run_style(Job& /*job*/, Words& words) { take_style(words, "style", std::array{std::string_view("verlet")}); }
-
-}  // namespace
+void run_over_frames(Job& job, const RunWindow& window, bool summarizes, const std::function<bool()>& load_frame) {
+    Run(job, window).execute_frames(summarizes, load_frame);
+}
 
 MinimisationReport run_minimiser(Job& job, const Minimisation& settings, std::string_view style) {
     const std::int64_t first = job.world.clock.step, last = first + settings.most_iterations;

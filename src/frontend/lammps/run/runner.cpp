@@ -179,6 +179,11 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
                        std::int64_t first_output_step, const Work& work) {
     World& world = job.world;
     drop_unclaimed_states(job);
+    if (skips_steps) {
+        translate(job, 0, minimises);
+        const Program checked(job, system(), minimises ? Program::Purpose::minimisation : Program::Purpose::dynamics);
+        throw StepsSkipped{};
+    }
     translate(job,
               minimises           ? usual_iterations
               : window.is_resumed ? 0

@@ -55,6 +55,10 @@ public:
     std::shared_ptr<Minimisation> minimiser;  ///< What min_style and min_modify have set, if anything.
     bool is_halted = false;                   ///< Whether fix halt has ruled out further runs.
 
+    /// With `skips_steps`, this is thrown by a run that has been set up in full.
+    struct StepsSkipped {};
+    bool skips_steps = false;
+
 private:
     struct Results {
         Frame frame;

@@ -74,13 +74,13 @@ private:
 
 SpecialPairs find_special_pairs(const World& world) {
     const Topology& topology = world.topology;
-    if (topology.bonds().size() == 0) {
+    if (topology.bonds().size() + topology.former_bonds.size() == 0) {
         return {};
     }
     const SpecialWeights& weights = topology.special;
     const std::size_t count = world.atoms.size();
     const AtomIndex index(world.atoms.ids);
-    const Adjacency bonded(index, count, {{topology.bonds(), 0, 1}});
+    const Adjacency bonded(index, count, {{topology.bonds(), 0, 1}, {topology.former_bonds, 0, 1}});
     std::optional<Adjacency> angle_ends, dihedral_ends;
     if (weights.only_in_angles) {
         angle_ends = {
@@ -105,6 +105,17 @@ SpecialPairs find_special_pairs(const World& world) {
         pairs.starts.push_back(pairs.partners.size());
     }
     return pairs.partners.empty() ? SpecialPairs{} : std::move(pairs);
+}
+
+int weightless_bonds_apart(const SpecialPairs& pairs, const SpecialWeights& weights, std::size_t atom,
+                           std::size_t other) {
+    for (const SpecialPartner& partner : pairs.of(atom)) {
+        const int level = partner.bonds_apart - 1;
+        if (std::cmp_equal(partner.atom, other) && weights.van_der_waals[level] == 0 && weights.coulomb[level] == 0) {
+            return partner.bonds_apart;
+        }
+    }
+    return 0;
 }
 
 }  // namespace brisk::lammps

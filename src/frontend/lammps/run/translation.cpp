@@ -6,6 +6,7 @@
 
 #include "frontend/lammps/bonded/listed_terms.h"
 #include "frontend/lammps/fix/fix.h"
+#include "frontend/lammps/run/exclusions.h"
 #include "frontend/lammps/run/special_pairs.h"
 #include "plan/site_placement.h"
 
@@ -41,6 +42,7 @@ private:
 
 void add_terms(Fingerprint& print, const BondedTerms& terms) {
     print.add(terms.types, terms.atom_ids, terms.style);
+    print.add(std::hash<std::vector<bool>>{}(terms.switched_off));
     for (const BondedCoefficients& given : terms.coefficients) {
         print.add(given.style);
         for (const auto& set : given.sets) {
@@ -64,6 +66,10 @@ std::size_t fingerprint_of(const Job& job, const System& start, bool minimises) 
         add_terms(print, terms);
     }
     add_terms(print, topology.cross_terms);
+    print.add(topology.former_bonds.atom_ids, topology.exclusions);
+    if (!topology.exclusions.empty()) {
+        print.add(world.atoms.molecules);
+    }
     return print.value();
 }
 
@@ -127,11 +133,13 @@ void Translation::build(const Job& job, const Outlook& outlook) {
             fix->relax_constraints(system_);
         }
     }
+    drop_excluded_special_pairs(world, system_);
     if (ewald) {
         State state{.box = world.domain.box(), .positions = world.atoms.positions};
         add_sites(state);
         mesh_.add(job, outlook, *ewald, system_, state);
     }
+    apply_exclusions(world, system_);
     self_energy_ = 0;
     for (const Mesh& mesh : system_.meshes) {
         const std::vector<double>& strengths = mesh.strengths;

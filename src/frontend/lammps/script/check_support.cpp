@@ -4,27 +4,25 @@
 #include <set>
 
 #include "frontend/lammps/command.h"
-#include "frontend/lammps/script/script.h"
+#include "frontend/lammps/script/rehearsal.h"
 
 namespace brisk::lammps {
 namespace {
 
-/// A file with more is probably not a script at all.
-constexpr std::size_t most_problems = 40;
-
 bool has_variable(std::string_view word) { return word.find('$') != std::string_view::npos; }
 
-/// Reads scripts without running them. A line that a jump or an if may pass over is left to be judged when it is
-/// reached, since the script might be right without it.
+/// A line that a jump or an if may pass over is left to the rehearsal, since the script might be right without it.
 class SupportCheck {
 public:
+    explicit SupportCheck(ProblemList& problems) : problems_(problems) {}
+
     void check_file(ScriptFile& file) {
         if (!visited_.insert(file.name()).second) {
             return;
         }
         std::size_t index = 0;
         while (const std::optional<ScriptLine> line = file.line(index++)) {
-            if (kinds_of_problem_.size() == most_problems) {
+            if (problems_.is_full()) {
                 return;
             }
             try {
@@ -42,22 +40,12 @@ public:
                 }
                 index = *resume;
             } catch (const InputError& error) {
-                note(error.what());
+                problems_.add(error.what());
             }
         }
     }
 
-    const std::vector<std::string>& problems() const { return problems_; }
-
 private:
-    /// Keeps the first place of each problem.
-    void note(std::string_view message) {
-        const std::string_view headline = message.substr(0, message.find('\n'));
-        if (kinds_of_problem_.emplace(headline.substr(headline.find(": "))).second) {
-            problems_.emplace_back(message);
-        }
-    }
-
     void check_command(Words& words) {
         const Command& command = words.entry("command", all_commands());
         words.set_subject(command.name);
@@ -99,16 +87,12 @@ private:
         return resume;
     }
 
-    std::set<std::string> visited_, kinds_of_problem_;
-    std::vector<std::string> problems_;
+    ProblemList& problems_;
+    std::set<std::string> visited_;
 };
 
 }  // namespace
 
-std::vector<std::string> check_support(ScriptFile& file) {
-    SupportCheck check;
-    check.check_file(file);
-    return check.problems();
-}
+void check_support(ScriptFile& file, ProblemList& problems) { SupportCheck(problems).check_file(file); }
 
 }  // namespace brisk::lammps

@@ -41,9 +41,7 @@ void if_then_else(Job& job, Words& words) {
 void include(Job& job, Words& words) {
     const std::string name = substitute(job, std::string(words.word("the file's name")));
     words.finish();
-    const auto file = std::make_shared<ScriptFile>(LineReader(name));
-    check_support(*file);
-    job.script.run_file(job, file);
+    job.script.run_file(job, std::make_shared<ScriptFile>(LineReader(name)));
 }
 
 void jump(Job& job, Words& words) {

@@ -8,6 +8,7 @@
 #include "frontend/lammps/restart/restarts.h"
 #include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
+#include "frontend/lammps/script/rehearsal.h"
 
 namespace brisk::lammps {
 
@@ -26,6 +27,15 @@ void Script::run_nested(Job& job, std::string_view command) {
 }
 
 void Script::execute(Job& job, const ScriptLine& line) {
+    if (rehearsal_ == nullptr) {
+        return carry_out(job, line);
+    }
+    const std::size_t depth = running_.size();
+    rehearsal_->attempt(job, line, [&] { carry_out(job, line); });
+    running_.resize(depth);
+}
+
+void Script::carry_out(Job& job, const ScriptLine& line) {
     if (running_.size() >= deepest_nesting) {
         throw Error(fmt::format("commands nest more than {} deep; does a file include itself?", deepest_nesting));
     }
@@ -41,6 +51,9 @@ void Script::execute(Job& job, const ScriptLine& line) {
         return;
     }
     const Command& command = words.entry("command", all_commands());
+    if (rehearsal_ != nullptr && rehearsal_->leaves_out(command.name)) {
+        return;
+    }
     words.set_subject(command.name);
     running_.push_back(&line);
     words.blame([&] { command.run(job, words); });
@@ -49,19 +62,18 @@ void Script::execute(Job& job, const ScriptLine& line) {
         job.runner.forget_measurements();
     }
     words.finish();
-    quit_if_signalled(job);
+    if (rehearsal_ == nullptr) {
+        quit_if_signalled(job);
+    }
 }
 
 void Script::jump(const std::string& file, std::string_view label) {
-    if (std::exchange(skips_next_jump_, false)) {
+    if (std::exchange(skips_next_jump_, false) || (rehearsal_ != nullptr && rehearsal_->cuts_loop(*running_.back()))) {
         return;
     }
     Cursor& cursor = cursors_.back();
     if (file != "SELF" && file != cursor.file->name()) {
         cursor.file = std::make_shared<ScriptFile>(LineReader(file));
-        if (label.empty()) {
-            check_support(*cursor.file);
-        }
     }
     const std::optional<std::size_t> target = label.empty() ? 0 : cursor.file->find_label(label);
     if (!target) {

@@ -11,6 +11,8 @@
 
 namespace brisk::lammps {
 
+class Rehearsal;
+
 /// Thrown by the quit command.
 struct Quit {
     int status;
@@ -21,6 +23,8 @@ class Script {
 public:
     /// How deep include, if and run every may nest.
     static constexpr std::size_t deepest_nesting = 100;
+
+    explicit Script(Rehearsal* rehearsal) : rehearsal_(rehearsal) {}
 
     /// Runs a file to its end, and returns to where the script was.
     void run_file(Job& job, std::shared_ptr<ScriptFile> file);
@@ -39,7 +43,9 @@ private:
     };
 
     void execute(Job& job, const ScriptLine& line);
+    void carry_out(Job& job, const ScriptLine& line);
 
+    Rehearsal* rehearsal_;  ///< None in a real run.
     std::vector<Cursor> cursors_;
     std::vector<const ScriptLine*> running_;
     bool skips_next_jump_ = false;
@@ -47,8 +53,5 @@ private:
 
 /// Replaces $x, ${name} and $(formula) outside quotes. A command's line is echoed after each replacement.
 std::string substitute(Job& job, std::string text, bool echo = false);
-
-/// A message for every command and style that Brisk lacks and that the file is sure to reach.
-std::vector<std::string> check_support(ScriptFile& file);
 
 }  // namespace brisk::lammps

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -29,6 +30,7 @@ struct BondedTerms {
     TypeLabels labels;
     std::vector<std::int32_t> types;     ///< From zero.
     std::vector<std::int64_t> atom_ids;  ///< `arity` for each term.
+    std::vector<bool> switched_off;      ///< By delete_bonds. It may end early.
 
     std::string_view style = "none";
     std::vector<std::string_view> sub_styles;  ///< Of a hybrid.
@@ -42,6 +44,11 @@ struct BondedTerms {
     std::span<const std::int64_t> atoms_of(std::size_t term) const {
         return std::span(atom_ids).subspan(term * arity, arity);
     }
+    /// Such a term has no force, but still makes pairs special.
+    bool is_off(std::size_t term) const { return term < switched_off.size() && switched_off[term]; }
+
+    void add(std::int32_t type, std::span<const std::int64_t> ids);
+    void erase_if(const std::function<bool(std::size_t term)>& is_doomed);
 };
 
 /// Weights of 1-2, 1-3 and 1-4 pairs.
@@ -53,7 +60,7 @@ struct SpecialWeights {
 
 /// Pairs of atoms whose pair interaction a script has turned off.
 struct Exclusion {
-    enum class Kind { types, groups, within_molecules, between_molecules };
+    enum class Kind { types, groups, within_molecules, between_molecules, outside_group };
 
     Kind kind;
     std::uint32_t first, second;  ///< Two types or groups, or one group twice.
@@ -63,9 +70,16 @@ struct Topology {
     std::array<BondedTerms, 4> kinds{
         {{"bond", "Bond", 2}, {"angle", "Angle", 3}, {"dihedral", "Dihedral", 4}, {"improper", "Improper", 4}}};
     BondedTerms cross_terms{"crossterm", "CMAP", 5};
-    std::vector<double> torsion_maps;  ///< The grids that cross terms refer to; empty without fix cmap.
+    std::vector<double> torsion_maps;             ///< The grids that cross terms refer to; empty without fix cmap.
+    BondedTerms former_bonds{"bond", "Bond", 2};  ///< Removed, but their pairs stay special until those are made anew.
     SpecialWeights special;
     std::vector<Exclusion> exclusions;
+
+    /// All that hold atom IDs.
+    std::array<BondedTerms*, 6> lists() {
+        return {kinds.data(), &kinds[1], &kinds[2], &kinds[3], &cross_terms, &former_bonds};
+    }
+    void renew_special_pairs() { former_bonds = Topology{}.former_bonds; }
 
     const BondedTerms& bonds() const { return kinds[0]; }
     const BondedTerms& angles() const { return kinds[1]; }

@@ -24,13 +24,17 @@ std::string_view TypeLabels::of(int type) const {
 }
 
 void TypeLabels::take(Words& words, int type) {
-    const std::string label(words.word("the label"));
+    const std::string label(trimmed(words.word("the label")));
     if (!has_form_of_label(label)) {
         words.fail("a label must not start with a digit, * or #");
     }
     if (const std::optional<int> owner = find(label); owner && *owner != type) {
         words.fail(fmt::format("type {} has this label already", *owner + 1));
     }
+    set(type, label);
+}
+
+void TypeLabels::set(int type, const std::string& label) {
     types_.erase(std::string(of(type)));
     types_[label] = type;
     labels_[type] = label;

@@ -18,7 +18,8 @@ public:
     bool empty() const { return types_.empty(); }
     bool is_complete(int type_count) const { return type_count > 0 && std::ssize(types_) == type_count; }
 
-    /// Takes a label, and gives it to a type in place of any that it had.
+    /// These give a label to a type, in place of any that it had.
+    void set(int type, const std::string& label);
     void take(Words& words, int type);
     /// Takes the next word if it has the form of a label. It must then be a known one.
     std::optional<int> accept(Words& words) const;

@@ -8,24 +8,6 @@
 #include "base/error.h"
 
 namespace brisk::lammps {
-namespace {
-
-void drop_broken_terms(BondedTerms& terms, const AtomIndex& index) {
-    std::size_t kept = 0;
-    for (std::size_t term = 0; term < terms.size(); ++term) {
-        const auto ids = terms.atoms_of(term);
-        if (std::ranges::all_of(ids, [&](std::int64_t id) { return index.find(id).has_value(); })) {
-            for (std::size_t slot = 0; slot < terms.arity; ++slot) {
-                terms.atom_ids[kept * terms.arity + slot] = ids[slot];
-            }
-            terms.types[kept++] = terms.types[term];
-        }
-    }
-    terms.types.resize(kept);
-    terms.atom_ids.resize(kept * terms.arity);
-}
-
-}  // namespace
 
 void World::require_box() const {
     if (!domain.exists) {
@@ -77,10 +59,10 @@ void World::remove_atoms(std::vector<bool> doomed) {
     atoms.select(order);
     if (atoms.style.is_molecular()) {
         const AtomIndex index(atoms.ids);
-        for (BondedTerms& terms : topology.kinds) {
-            drop_broken_terms(terms, index);
+        const auto is_gone = [&](std::int64_t id) { return !index.find(id); };
+        for (BondedTerms* terms : topology.lists()) {
+            terms->erase_if([&](std::size_t term) { return std::ranges::any_of(terms->atoms_of(term), is_gone); });
         }
-        drop_broken_terms(topology.cross_terms, index);
     }
 }
 
