@@ -133,7 +133,7 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
                                        .precision = precision,
                                        .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
                                        .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4)),
-.is_repeatable = kind == BackendKind::cpu || kind == BackendKind::reference});
+                                       .is_repeatable = kind == BackendKind::cpu || kind == BackendKind::reference});
 }
 
 bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {

@@ -204,9 +204,10 @@ private:
         double next_progress = seconds_between_progress_calls;
         for (std::int64_t step = first_step; step < last_step_;) {
             const std::int64_t warm_up_left = first_step + listener_.warm_up_steps.value_or(0) - step;
-            const std::int64_t to_anchor = report_.anchor ? steps_between_anchors - step % steps_between_anchors : batch;
-            const Stop stop = next_stop(
-                step + 1, step + std::min({batch, last_step_ - step, to_anchor, warm_up_left > 0 ? warm_up_left : batch}));
+            const std::int64_t to_anchor =
+                report_.anchor ? steps_between_anchors - step % steps_between_anchors : batch;
+            const Stop stop = next_stop(step + 1, step + std::min({batch, last_step_ - step, to_anchor,
+                                                                   warm_up_left > 0 ? warm_up_left : batch}));
             is_computing_ = true;
             backend_.advance(stop.step - step, stop.fields);
             is_computing_ = false;

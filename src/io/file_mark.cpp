@@ -37,8 +37,6 @@ FileMark FileMark::at_end_of(const std::string& path) {
     return {end, *sum};
 }
 
-bool FileMark::fits(const std::string& path) const {
-    return size >= 0 && checksum_before(path, size) == checksum;
-}
+bool FileMark::fits(const std::string& path) const { return size >= 0 && checksum_before(path, size) == checksum; }
 
 }  // namespace brisk

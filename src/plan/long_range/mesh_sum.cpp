@@ -234,8 +234,8 @@ void share_mesh(const Mesh& mesh, const Box& box, std::span<const Vec3d> positio
     for (std::size_t atom = 0; atom < positions.size(); ++atom) {
         const double strength = mesh.strengths[atom];
         const double net = strength * background;
-        const double slab = mesh.slab_gap ? slab_share(moments, strength, height_in_slab(mesh, cell, positions[atom]),
-cell) : 0;
+        const double slab =
+            mesh.slab_gap ? slab_share(moments, strength, height_in_slab(mesh, cell, positions[atom]), cell) : 0;
         if (!energies.empty()) {
             energies[atom] += net + slab;
         }

@@ -79,8 +79,8 @@ std::string averages(const EnergyTerms& terms, const SampleSums& sums, std::int6
 
 }  // namespace
 
-EnergyOutput::EnergyOutput(const Destination& destination, std::size_t real_size, const RunInput& input, const Model& model,
-                           RunKind kind, Log& log)
+EnergyOutput::EnergyOutput(const Destination& destination, std::size_t real_size, const RunInput& input,
+                           const Model& model, RunKind kind, Log& log)
     : model_(model),
       log_(log),
       kind_(kind),
@@ -108,8 +108,9 @@ std::vector<std::string> EnergyOutput::term_names() const {
 void EnergyOutput::save(Checkpoint& checkpoint) const {
     checkpoint.set("energies/terms", term_names());
     checkpoint.set_integer("energies/number_size", static_cast<std::int64_t>(real_size_));
-    checkpoint.set("energies/steps", Checkpoint::Integers{first_step_, step_.value_or(no_step),
-                                                          step_in_file_.value_or(no_step), step_in_log_.value_or(no_step)});
+    checkpoint.set("energies/steps",
+                   Checkpoint::Integers{first_step_, step_.value_or(no_step), step_in_file_.value_or(no_step),
+                                        step_in_log_.value_or(no_step)});
     checkpoint.set_real("energies/time", time_);
     checkpoint.set("energies/values", values_);
     since_last_frame_.save(checkpoint, "energies/since_last_frame/");

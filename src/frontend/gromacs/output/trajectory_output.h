@@ -15,7 +15,8 @@ namespace brisk::gromacs {
 class FullTrajectory {
 public:
     /// `real_size` is that of the file's numbers. `model` must outlive this.
-    FullTrajectory(const Destination& destination, std::size_t real_size, const Parameters& parameters, const Model& model);
+    FullTrajectory(const Destination& destination, std::size_t real_size, const Parameters& parameters,
+                   const Model& model);
     FullTrajectory(const FullTrajectory&) = delete;
     FullTrajectory& operator=(const FullTrajectory&) = delete;
 

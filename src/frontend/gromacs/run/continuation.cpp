@@ -86,9 +86,10 @@ void Continuation::check(std::string_view role, const std::string& path) const {
         return check_output(path);
     }
     if (!mark->fits(path)) {
-        throw Error(fmt::format("cannot append to \"{}\": it {} {}; bring back the run's outputs, or use -noappend", path,
-                                is_there(path) ? "is not the file that was written up to" : "is missing, but belongs to",
-                                appended()->path()));
+        throw Error(
+            fmt::format("cannot append to \"{}\": it {} {}; bring back the run's outputs, or use -noappend", path,
+                        is_there(path) ? "is not the file that was written up to" : "is missing, but belongs to",
+                        appended()->path()));
     }
     const FileLock trial(path);
 }
@@ -129,7 +130,8 @@ void Continuation::resume(const RunInput& input, Model& model) {
         }
         model.protocol.steps = last_step - step;
     }
-    notes_ += fmt::format("Going on from {} at step {}, {:g} ps\n", earlier_->path(), step, time_of(model.protocol, step));
+    notes_ +=
+        fmt::format("Going on from {} at step {}, {:g} ps\n", earlier_->path(), step, time_of(model.protocol, step));
     if (!has_couplings) {
         notes_ += "NOTE: the checkpoint was made with other couplings, so new thermostats and barostats start afresh\n";
     }

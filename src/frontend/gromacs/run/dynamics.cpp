@@ -57,8 +57,10 @@ public:
             energies_.restore(*continuation.appended());
         }
         if (wants_full_trajectory(parameters)) {
-            observers_ = full_.emplace(continuation.destination("trajectory", names.trajectory), job.real_size(),
-                                       parameters, job.model).observers();
+            observers_ = full_
+                             .emplace(continuation.destination("trajectory", names.trajectory), job.real_size(),
+                                      parameters, job.model)
+                             .observers();
         }
         if (parameters.nstxout_compressed > 0) {
             observers_.push_back(

@@ -24,7 +24,8 @@ struct Job {
         return options.engine.precision == Precision::full ? sizeof(double) : sizeof(float);
     }
     void announce_hardware(const std::string& choice) const { log.announce("Running on " + choice + "\n\n"); }
-    /// Writes the model's state with whole molecules, and returns the file's name. A run that was cut short adds its step.
+    /// Writes the model's state with whole molecules, and returns the file's name. A run that was cut short adds its
+    /// step.
     std::string write_state(bool is_finished) const;
     /// The same if the flags ask for it, with lines in the log.
     void write_last_configuration(bool is_finished) const;
