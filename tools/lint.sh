@@ -14,5 +14,10 @@ git ls-files -z '*.cpp' '*.h' '*.cl' | xargs -0 clang-format-14 --dry-run --Werr
 "$tools/bin/ruff" check .
 "$tools/bin/ruff" format --check .
 git ls-files -z '*.py' ':!tests' | xargs -0 "$tools/bin/mypy" --strict
-git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$jobs" clang-tidy-14 -p "$build" --quiet 2>&1 |
+# The build's own units, each of which holds a folder. The SIMD kernels are read for one instruction set only.
+units=$build/lint-units
+mkdir -p "$units"
+jq 'unique_by(.file)' "$build/compile_commands.json" >"$units/compile_commands.json"
+jq -r '.[].file' "$units/compile_commands.json" |
+    xargs -d '\n' -n 1 -P "$jobs" clang-tidy-14 -p "$units" --config-file=.clang-tidy --quiet 2>&1 |
     { grep -v 'warnings\? generated' || true; }

@@ -118,7 +118,7 @@ private:
 
     /// Goes from the listener's anchor to `state`. If it cannot, as after a change of input, `state` is left loaded.
     bool retrace(const State& state, Fields wanted) {
-        const std::optional<Anchor>& anchor = listener_.anchor;
+        const std::optional<RunAnchor>& anchor = listener_.anchor;
         if (!anchor || anchor->hardware != choice_.description || anchor->state.step >= state.step ||
             state.step - anchor->state.step > steps_between_anchors) {
             return false;

@@ -19,7 +19,7 @@ namespace brisk {
 /// A state that the back end was loaded with. Rounding depends on the lists, atom order and tuning that have grown from
 /// it, which no checkpoint holds. So a run that takes checkpoints loads its own state at fixed steps, and one that goes
 /// on from a checkpoint retraces the steps since the last of these.
-struct Anchor {
+struct RunAnchor {
     State state;
     std::string hardware;  ///< Retracing is of no use on any other.
 };
@@ -51,9 +51,9 @@ struct RunListener {
 
     /// Between batches. If it says yes, `save_checkpoint` follows once all frames up to that step are observed.
     std::function<bool()> wants_checkpoint;
-    std::function<void(const State& now, const std::optional<Anchor>& anchor)> save_checkpoint;
+    std::function<void(const State& now, const std::optional<RunAnchor>& anchor)> save_checkpoint;
     /// For a run that goes on from a checkpoint. Observers are then also asked about the steps since the anchor.
-    std::optional<Anchor> anchor;
+    std::optional<RunAnchor> anchor;
     bool skips_first_frame = false;
 };
 
@@ -62,9 +62,9 @@ struct RunReport {
     double loop_seconds = 0;  ///< From the first step, or the end of the warm-up, until the last frame is written.
     std::int64_t timed_steps = 0;
     int threads = 1;
-    BackendStatistics statistics;  ///< Its stages add up to loop_seconds.
-    Frame last_frame;              ///< With totals and forces; its state is the caller's, and is left empty here.
-    std::optional<Anchor> anchor;  ///< For a checkpoint of the last step.
+    BackendStatistics statistics;     ///< Its stages add up to loop_seconds.
+    Frame last_frame;                 ///< With totals and forces; its state is the caller's, and is left empty here.
+    std::optional<RunAnchor> anchor;  ///< For a checkpoint of the last step.
     std::int64_t audited_pairs = 0;
     PairWork pair_work;  ///< Of the last step, if the listener wants it.
 };

@@ -43,6 +43,14 @@ std::set<std::string> quoted_in(std::string_view text) {
     return words;
 }
 
+std::set<std::string> quoted_in_page(const std::string& page) {
+    std::set<std::string> words;
+    for (LineReader lines(BRISK_DOCS + page); lines.next_line();) {
+        words.merge(quoted_in(lines.line()));
+    }
+    return words;
+}
+
 TEST(Manual, ListsExactlyTheRegisteredCommandsAndEveryStyle) {
     LineReader manual(BRISK_DOCS "/lammps.md");
     while (manual.next_line() && manual.line() != "## Commands") {
@@ -53,7 +61,8 @@ TEST(Manual, ListsExactlyTheRegisteredCommandsAndEveryStyle) {
         if (row.starts_with("| `")) {
             const std::size_t bar = row.find('|', 1);
             for (const std::string& name : quoted_in(row.substr(0, bar))) {
-                documented[name] = quoted_in(row.substr(bar));
+                const bool is_on_own_page = row.find("(lammps-styles.md)") != std::string_view::npos;
+                documented[name] = is_on_own_page ? quoted_in_page("/lammps-styles.md") : quoted_in(row.substr(bar));
             }
         }
     }
@@ -61,8 +70,8 @@ TEST(Manual, ListsExactlyTheRegisteredCommandsAndEveryStyle) {
     for (const Command& command : all_commands()) {
         const auto row = documented.extract(std::string(command.name));
         ASSERT_TRUE(row) << command.name << " is not in the table, or is registered twice";
-        // Pair and long-range styles have a page of their own.
-        if (command.style.names != nullptr && command.name != "pair_style" && command.name != "kspace_style") {
+        // The manual gives pair styles as parts that combine.
+        if (command.style.names != nullptr && command.name != "pair_style") {
             for (const std::string_view style : command.style.names()) {
                 EXPECT_TRUE(row.mapped().contains(std::string(style))) << command.name << ' ' << style;
             }

@@ -140,7 +140,7 @@ void Continuation::resume(const RunInput& input, Model& model) {
     }
 }
 
-std::optional<Anchor> Continuation::anchor(const RunInput& input, const Model& model) const {
+std::optional<RunAnchor> Continuation::anchor(const RunInput& input, const Model& model) const {
     const bool has_noise = model.protocol.thermostat.kind == brisk::Thermostat::Kind::langevin ||
                            model.protocol.thermostat.kind == brisk::Thermostat::Kind::stochastic_rescaling ||
                            model.protocol.barostat.kind == brisk::Barostat::Kind::stochastic_rescaling;
@@ -153,7 +153,7 @@ std::optional<Anchor> Continuation::anchor(const RunInput& input, const Model& m
     if (!has_couplings || state.step > model.state.step) {
         return std::nullopt;
     }
-    return Anchor{std::move(state), earlier_->text("anchor/hardware")};
+    return RunAnchor{std::move(state), earlier_->text("anchor/hardware")};
 }
 
 void Continuation::back_up_stale_checkpoints() const {
@@ -169,7 +169,7 @@ void Continuation::back_up_stale_checkpoints() const {
     }
 }
 
-Checkpoint Continuation::describe(const State& state, const std::optional<Anchor>& anchor, const RunInput& input,
+Checkpoint Continuation::describe(const State& state, const std::optional<RunAnchor>& anchor, const RunInput& input,
                                   const Model& model) const {
     Checkpoint checkpoint(checkpoint_kind);
     checkpoint.set_integer("part", part_);

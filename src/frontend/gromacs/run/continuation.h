@@ -28,14 +28,14 @@ public:
 
     /// Puts the model at the checkpoint, or gives it the couplings of that of -t. Throws Error if they do not fit.
     void resume(const RunInput& input, Model& model);
-    std::optional<Anchor> anchor(const RunInput& input, const Model& model) const;
+    std::optional<RunAnchor> anchor(const RunInput& input, const Model& model) const;
     /// Lines for the log.
     const std::string& notes() const { return notes_; }
 
     /// Moves aside the checkpoints of other runs, which would not fit this one's outputs.
     void back_up_stale_checkpoints() const;
     /// With all but the outputs' sections.
-    Checkpoint describe(const State& state, const std::optional<Anchor>& anchor, const RunInput& input,
+    Checkpoint describe(const State& state, const std::optional<RunAnchor>& anchor, const RunInput& input,
                         const Model& model) const;
     static void add_mark(Checkpoint& checkpoint, std::string_view role, const FileMark& mark);
     /// Returns the file's name.

@@ -76,7 +76,7 @@ public:
         return minutes && since_checkpoint_.seconds() >= 60 * *minutes;
     }
 
-    void save_checkpoint(const State& state, const std::optional<Anchor>& anchor) {
+    void save_checkpoint(const State& state, const std::optional<RunAnchor>& anchor) {
         Checkpoint checkpoint = job_.continuation.describe(state, anchor, job_.input, job_.model);
         energies_.save(checkpoint);
         Continuation::add_mark(checkpoint, "log", job_.log.mark());

@@ -13,11 +13,11 @@ namespace brisk::lammps {
 namespace {
 
 /// A point some of whose coordinates may be NULL, which leaves that axis free.
-struct Anchor {
+struct TetherPoint {
     std::array<std::optional<double>, 3> coordinates;
 
-    static Anchor take(Words& words) {
-        Anchor anchor;
+    static TetherPoint take(Words& words) {
+        TetherPoint anchor;
         for (std::optional<double>& coordinate : anchor.coordinates) {
             if (!words.accept("NULL")) {
                 coordinate = words.real("a coordinate (or NULL)");
@@ -57,7 +57,7 @@ public:
             }
         }
         stiffness_ = words.real("the spring constant");
-        anchor_ = Anchor::take(words);
+        anchor_ = TetherPoint::take(words);
         rest_length_ = words.non_negative("the rest length");
     }
 
@@ -97,7 +97,7 @@ private:
 
     std::optional<Groups> other_;
     double stiffness_, rest_length_;
-    Anchor anchor_;
+    TetherPoint anchor_;
 };
 
 class SelfSpring : public ForceFix {
@@ -117,8 +117,6 @@ public:
             }
         }
     }
-
-    void keep(World& /*world*/, KeptState& state) override { state.columns("origin", homes_); }
 
     void keep(World& /*world*/, KeptState& state) override { state.columns("home", homes_); }
 
@@ -144,7 +142,7 @@ class Drag : public ForceFix {
 public:
     Drag(const FixName& name, Words& words)
         : ForceFix(name, 3),
-          anchor_(Anchor::take(words)),
+          anchor_(TetherPoint::take(words)),
           strength_(words.real("the force")),
           reach_(words.real("the distance")) {}
 
@@ -160,7 +158,7 @@ public:
     void min_post_force(Program& /*program*/) override {}
 
 private:
-    Anchor anchor_;
+    TetherPoint anchor_;
     double strength_, reach_;
 };
 
