@@ -17,9 +17,7 @@ def test_a_message_shows_place_problem_and_remedy(brisk, crystal):
 
 def test_all_that_is_unsupported_is_named_before_anything_runs(brisk, crystal):
     (brisk.folder / "later").write_text("pair_style reaxff NULL\n")
-    script = (
-        crystal + "run 1000000000\nfix 1 all qeq/fire\nthermo_styl one\ncreate_atoms 1 box mesh 1\ninclude later"
-    )
+    script = crystal + "run 1000000000\nfix 1 all qeq/fire\nthermo_styl one\ncreate_atoms 1 box mesh 1\ninclude later"
     result = brisk.attempt(script)
     assert result.returncode == 1
     assert "Created" not in result.stdout
@@ -75,7 +73,7 @@ def test_unsupported_lines_that_are_never_reached_do_no_harm(brisk):
         ("variable a equal 3\nthermo v_a\nrun 5", "must name a later step"),
         ("thermo_modify format float %n", "not a format for one value"),
         ("thermo_style custom step tmep", 'the nearest name is "temp"'),
-        ("dump 1 all custom 1 d id c_thermo_pe\nrun 0", "a dump needs per-atom values"),
+        ("dump 1 all custom 1 d id c_thermo_pe\nrun 0", "per-atom values are needed"),
         ("dump 1 all atom 1 d\ndump 2 all xyz 1 d", "another dump writes this file"),
         ("jump SELF nowhere", 'no label "nowhere"'),
         ("create_atoms 1 single 0 0 0\nrun 0", "atom 109"),

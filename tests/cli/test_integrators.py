@@ -40,7 +40,8 @@ def test_cpu_gives_what_lammps_gave(brisk, name):
     "thermostat", ["langevin 2 2 0.1 3 tally yes zero yes", "temp/csvr 2 2 0.05 3", "temp/csld 2 2 0.1 3"]
 )
 def test_noise_gives_canonical_temperatures_and_counts_its_work(brisk, crystal, thermostat):
-    script = f"{crystal}velocity all create 1 1\nfix 1 all nve\nfix 2 all {thermostat}\ntimestep 0.003\nthermo 20\n---\nrun 8000"
+    script = f"{crystal}velocity all create 1 1\nfix 1 all nve\nfix 2 all {thermostat}\n"
+    script += "timestep 0.003\nthermo 20\n---\nrun 8000"
     temperatures, energies, conserved = columns(brisk, script, "temp etotal econserve")
     assert fmean(temperatures[40:]) == pytest.approx(2, rel=0.025)
     assert stdev(temperatures[40:]) == pytest.approx(2 * (2 / 321) ** 0.5, rel=0.2)
@@ -60,8 +61,9 @@ def test_thermostat_of_bodies_counts_its_work(brisk, clusters):
 
 
 def test_rattle_moves_atoms_as_shake_does_and_leaves_no_speed_along_bonds(brisk, clusters):
-    stretching = "+".join(f"({axis}[4]-{axis}[5])*(v{axis}[4]-v{axis}[5])" for axis in "xyz")
-    script = f"{clusters}variable s equal {stretching}\nfix 1 all nve\nfix 2 all STYLE 1e-8 99 0 b 1 2 a 1\nthermo 5\n---\nrun 15"
+    stretching = "+".join(f"({axis}[6]-{axis}[7])*(v{axis}[6]-v{axis}[7])" for axis in "xyz")
+    script = f"{clusters}variable s equal {stretching}\nfix 1 all nve\n"
+    script += "fix 2 all STYLE 1e-8 99 0 b 1 2 a 1\nthermo 5\n---\nrun 15"
     shaken, _ = columns(brisk, script.replace("STYLE", "shake"), "pe v_s", DOUBLE)
     rattled, speeds = columns(brisk, script.replace("STYLE", "rattle"), "pe v_s", DOUBLE)
     assert rattled == pytest.approx(shaken, rel=1e-8)
@@ -71,7 +73,8 @@ def test_rattle_moves_atoms_as_shake_does_and_leaves_no_speed_along_bonds(brisk,
 def test_flips_keep_bodies_whole_and_leave_their_path_alone(brisk, clusters):
     script = (
         f"{clusters}change_box all triclinic xy final 6 remap units box\nfix 1 all rigid molecule\n"
-        "fix 2 all deform 1 xy vel 0.02 units box flip CHOICE\nvariable size equal gyration(all)\nthermo 30\n---\nrun 30"
+        "fix 2 all deform 1 xy vel 0.02 units box flip CHOICE\n"
+        "variable size equal gyration(all)\nthermo 30\n---\nrun 30"
     )
     *flipped, tilts = columns(brisk, script.replace("CHOICE", "yes"), "pe ke v_size xy", DOUBLE)
     *plain, _ = columns(brisk, script.replace("CHOICE", "no"), "pe ke v_size xy", DOUBLE)
@@ -89,7 +92,8 @@ def test_bodies_go_on_from_a_restart_file(brisk, clusters):
 def test_shrinking_faces_wait_for_a_move_of_half_the_skin(brisk):
     script = (
         "boundary s p p\nregion box block 0 9 0 9 0 9\ncreate_box 1 box\nmass 1 1\ncreate_atoms 1 single 1 1 1\n"
-        "create_atoms 1 single 5 1 1\npair_style zero 1\npair_coeff * *\nset atom 2 vx 1\ntimestep 0.1\n"
+        "create_atoms 1 single 5 1 1\npair_style zero 1\npair_coeff * *\ngroup last id 2\n"
+        "velocity last set 1 0 0\ntimestep 0.1\n"
         "fix 1 all nve\nthermo 1\n---\nrun 4"
     )
     (faces,) = columns(brisk, script, "xhi")

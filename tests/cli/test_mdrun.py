@@ -35,7 +35,8 @@ def test_outputs_have_the_usual_names(brisk):
     write_inputs(brisk.folder, f"{STEPS}, nstxout-compressed=5")
     before = set(os.listdir(brisk.folder))
     assert brisk.call("mdrun", "-f", "-n", "-e", "run.1", "-co", "last.pdb").returncode == 0
-    assert set(os.listdir(brisk.folder)) - before == {"md.log", "run.1.edr", "traj.trr", "traj_comp.xtc", "last.pdb", "state.cpt"}
+    written = set(os.listdir(brisk.folder)) - before
+    assert written == {"md.log", "run.1.edr", "traj.trr", "traj_comp.xtc", "last.pdb", "state.cpt"}
 
 
 def test_existing_files_are_backed_up(brisk):

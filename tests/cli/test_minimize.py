@@ -33,7 +33,8 @@ def test_coincident_pair_is_named(brisk):
 @pytest.mark.parametrize("line", ["quadratic", "forcezero"])
 def test_box_relaxes_to_the_pressures(brisk, crystal, line):
     script = crystal + SHAKEN + f"min_modify line {line}\nfix r all box/relax x 1 y 2 z 1.5 vmax 0.01 nreset 5\n"
-    script += 'pair_style lj/smooth/linear 2.5\npair_coeff * * 1 1\nminimize 0 1e-4 2000 20000\nprint "@$(pxx) $(pyy) $(pzz)"\n'
+    script += "pair_style lj/smooth/linear 2.5\npair_coeff * * 1 1\n"
+    script += 'minimize 0 1e-4 2000 20000\nprint "@$(pxx) $(pyy) $(pzz)"\n'
     assert [float(word) for word in brisk.printed(script)[0].split()] == pytest.approx([1, 2, 1.5], abs=2e-3)
 
 
@@ -48,7 +49,8 @@ def test_summary_has_the_energies_of_the_table(brisk, crystal):
 
 def test_trial_behind_a_wall_is_shortened(brisk):
     script = PAIR.format(gap=4.5) + "fix w all wall/lj126 xlo -0.3 1 0.1 0.5\nfix f all addforce -1 0 0\n"
-    script += 'fix_modify w energy yes\nfix_modify f energy yes\nmin_modify dmax 1\nminimize 1e-12 0 5 100\nprint "@$(x[1])"\n'
+    script += "fix_modify w energy yes\nfix_modify f energy yes\n"
+    script += 'min_modify dmax 1\nminimize 1e-12 0 5 100\nprint "@$(x[1])"\n'
     assert -0.3 < float(brisk.printed(script)[0]) < -0.1
 
 

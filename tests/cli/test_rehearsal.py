@@ -53,7 +53,9 @@ def test_a_script_that_depends_on_its_own_results_is_not_refused(brisk, crystal,
 
 
 def test_check_writes_nothing_and_the_shell_acts_once(brisk, crystal):
-    lines = "log other\ndump 1 all atom 1 frames\nrun 1\nshell echo once >> tally\nwrite_data data\nprint a append notes"
+    lines = (
+        "log other\ndump 1 all atom 1 frames\nrun 1\nshell echo once >> tally\nwrite_data data\nprint a append notes"
+    )
     assert check(brisk, crystal + MOVING + lines).returncode == 0
     assert [path.name for path in brisk.folder.iterdir()] == ["in.test"]
     brisk.run(crystal + MOVING + lines, "--threads", "1")

@@ -121,7 +121,7 @@ TEST(ListedForms, EachHasAnExample) {
     EXPECT_EQ(untried, std::set<std::size_t>());
 }
 
-TEST(ListedForms, GiveTheEnergiesOfGromacs) {
+TEST(ListedForms, GiveIndependentEnergies) {
     for (const ListedExample& example : listed_examples()) {
         const Frame frame = evaluate(chain_with(example.term));
         const SplitEnergy& energy = frame.totals.listed.at(0);

@@ -62,6 +62,13 @@ TorsionSeries ryckaert_bellemans_and_sixfold() {
     return series;
 }
 
+TorsionCross::Parameters<double> every_torsion_cross_term() {
+    return {.bonds = {{{0.12, {10, 20, 30}}, {0.13, {-40, 10, 20}}, {0.17, {30, -20, 10}}}},
+            .angles = {{{100 * degree, {1, 2, 3}}, {110 * degree, {-3, 1, 2}}}},
+            .both_angles = {9, 105 * degree, 115 * degree},
+            .outer_bonds = {900, 0.11, 0.12}};
+}
+
 TorsionMap::Parameters<double> append_rough_map(std::vector<Cubic<double>>& pieces) {
     std::vector<double> energies(36);
     for (int k = 0; k < 36; ++k) {
@@ -137,6 +144,21 @@ std::vector<ListedExample> listed_examples() {
         {"inside_layer", prepared<FlatBottomedRestraint>(Vec3d{0, 1, 0}, 0.1, 500), {2.5}},
         {"angle_restraint", prepared<AngleRestraint>(70 * degree, 20, 2), {27.72210}},
         {"tilt_restraint", prepared<TiltRestraint>(70 * degree, 20, 2), {16.82948}},
+        // Forms that GROMACS lacks.
+        {"bead_spring_bond", prepared<BeadSpringBond>(0.2, 400, 2, 0.12, 0.02), {4.822824}},
+        {"shifted_pair",
+         term<ShiftedPair>({ExplicitPair::prepare(1e-5, 2e-10, -0.06 * coulomb_constant), 0.3, 2, 3, 0}),
+         {1.833928, -55.79251}},
+        {"repulsive_pair", prepared<RepulsivePair>(2, 0.14, 9, 6), {1.231593}},
+        {"periodic_angle", prepared<PeriodicAngle>(4, 3, 2, 40 * degree), {1.362709}},
+        {"bond_angle_cross", prepared<BondAngleCross>(100 * degree, 200, 300, 0.12, 0.17), {-0.07610748}},
+        {"unsigned_dihedral", prepared<UnsignedDihedral>(150 * degree, 40), {3.547319}},
+        {"torsion_cross", term<TorsionCross>(every_torsion_cross_term()), {1.647585}},
+        {"wilson_improper", prepared<WilsonImproper>(10 * degree, 40), {1.404270}},
+        {"inversion", prepared<Inversion>(1, 2, 3), {5.986670}},
+        {"angle_angle_cross",
+         prepared<AngleAngleCross>(10, 20, 30, std::array{100 * degree, 110 * degree, 60 * degree}),
+         {-6.071429}},
         // GROMACS gives a field no energy. This is the work done from the anchor.
         {"constant_force", prepared<ConstantForce>(Vec3d{10, 20, 30}), {-6}},
     };

@@ -8,7 +8,8 @@
 
 namespace brisk::test {
 
-/// One listed term on a chain of five atoms, with the energy that GROMACS 2026.3 printed for it.
+/// One listed term on a chain of five atoms, with the energy that GROMACS 2026.3 printed for it. Where GROMACS
+/// lacks the form, the energy is from its textbook formula, evaluated with NumPy.
 struct ListedExample {
     std::string name;
     ListedTerms term;

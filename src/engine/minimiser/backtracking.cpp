@@ -112,8 +112,10 @@ private:
     Attempt flatten(const Point& here, double fall, double furthest) {
         constexpr double flatness = 0.1;
         constexpr std::int64_t most_trials = 20;
-        const std::optional<double> multiple = slope_search_.search(
-            {here, direction_, -fall, multiple_ > 0 ? multiple_ : furthest, furthest, flatness, most_trials}, other_);
+        // After an overlap, the last multiple is too small to grow to a useful one within these trials.
+        const double first = multiple_ > 0 ? std::max(multiple_, 1e-6 * furthest) : furthest;
+        const std::optional<double> multiple =
+            slope_search_.search({here, direction_, -fall, first, furthest, flatness, most_trials}, other_);
         return multiple ? Attempt{.multiple = *multiple} : Attempt{.end = End::stalled};
     }
 

@@ -111,7 +111,9 @@ public:
         if (steering) {
             steer(*steering, here.forces, time);
         }
-        if (!drift(here, time)) {
+        // The time was chosen before the kick, which in an overlap would now throw atoms out of the system.
+        constexpr double most_overshoot = 10;
+        if (!drift(here, std::min(time, landscape_.furthest(velocities_, most_overshoot * longest_step_)))) {
             return Attempt{.end = End::stalled};
         }
         if (early_share < 1) {

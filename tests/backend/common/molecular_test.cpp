@@ -7,6 +7,7 @@
 #include "plan/long_range/long_range.h"
 #include "plan/site_placement.h"
 #include "plan/start_up.h"
+#include "support/listed_examples.h"
 #include "support/molecular_frames.h"
 #include "support/molecules.h"
 
@@ -135,7 +136,8 @@ TEST(MolecularSamples, UseEveryListedForm) {
     const Sample sample = menagerie({{5, 5, 5}});
     std::set<std::size_t> forms;
     for (const Sample& charged :
-         {with_reaction_field(sample), with_dispersion_mesh(with_mesh(sample, SplittingWish::gaussian))}) {
+         {with_reaction_field(sample), with_dispersion_mesh(with_mesh(sample, SplittingWish::gaussian)),
+          chains_with_every_form(1)}) {
         for (const ListedTerms& terms : charged.system.listed_terms) {
             forms.insert(terms.form);
         }
@@ -241,7 +243,11 @@ TEST_P(EveryBackend, MolecularMeshKeepsItsAccuracyAsTheBoxGrows) {
     const Frame last = record(unaudited(), sample, protocol, 5, whole_state).back();
     ASSERT_GT(last.state.box.lengths.x, 1.5 * start.state.box.lengths.x);
 
-    const Sample exact = with_mesh({start.system, last.state}, SplittingWish::gaussian);
+    Sample exact{start.system, last.state};
+    StatedEwald converged = stated_ewald(exact, 1e-7);
+    converged.size = 2 * converged.size;
+    converged.order = 8;
+    add_coulomb_sum(exact.system, exact.state, {.stated = converged, .wish = SplittingWish::gaussian});
     const Frame expected = record(reference(), exact, leapfrog(0), 1, whole_state).back();
     double squared_error = 0;
     for (std::size_t atom = 0; atom < last.forces.size(); ++atom) {

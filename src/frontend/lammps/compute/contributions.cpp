@@ -26,9 +26,8 @@ Contributions present_in(const Job& job) {
     for (std::size_t kind = 0; kind < present.bonded.size(); ++kind) {
         present.bonded[kind] = world.topology.kinds[kind].size() > 0;
     }
-    present.fix = world.topology.cross_terms.size() > 0 || std::ranges::any_of(job.fixes, [&](const auto& fix) {
-                      return fix->virial == Fix::Counts::yes || fix->removed_dof(world, group_all) > 0;
-                  });
+    present.fix = world.topology.cross_terms.size() > 0 ||
+                  std::ranges::any_of(job.fixes, [&](const auto& fix) { return fix->adds_virial(world); });
     return present;
 }
 

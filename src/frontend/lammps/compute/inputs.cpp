@@ -86,6 +86,16 @@ ThermalVelocities velocities_without(const Scope& scope, std::string_view bias_i
             [](const Snapshot& now) { return [&now](std::size_t atom) { return now.velocities[atom]; }; }};
 }
 
+ThermalVelocities velocities_without_in_group(const Scope& scope, std::string_view bias_id) {
+    const ThermalVelocities thermal = velocities_without(scope, bias_id);
+    const Groups group = bias_id.empty() ? group_all : scope.job.computes.at(bias_id).group;
+    return {thermal.needs, [thermal, group](const Snapshot& now) {
+                return [&now, group, of = thermal.at(now)](std::size_t atom) {
+                    return now.world.atoms.in(atom, group) ? of(atom) : now.velocities[atom];
+                };
+            }};
+}
+
 Quantity within_group(Groups group, Quantity per_atom) {
     if (group == group_all) {
         return per_atom;

@@ -33,6 +33,8 @@ Needs needs_of(std::span<const Quantity> quantities);
 
 /// Without the bias of a temperature compute, or as they are if its ID is empty.
 ThermalVelocities velocities_without(const Scope& scope, std::string_view bias_id);
+/// The same, but atoms outside that compute's group keep their velocities.
+ThermalVelocities velocities_without_in_group(const Scope& scope, std::string_view bias_id);
 
 /// Atoms outside the group get zero.
 Quantity within_group(Groups group, Quantity per_atom);

@@ -4,6 +4,7 @@
 #include "frontend/lammps/compute/inputs.h"
 #include "frontend/lammps/compute/table.h"
 #include "frontend/lammps/compute/tensor_components.h"
+#include "frontend/lammps/fix/fix.h"
 
 namespace brisk::lammps {
 namespace {
@@ -86,8 +87,15 @@ void compute_stress_atom(Job& job, Words& words, Compute& compute) {
         const auto reader = std::make_shared<const ContributionReader>(scope.job, parts, need::atom_virials);
         const ThermalVelocities thermal =
             parts.kinetic ? velocities_without(scope, self.temperature_id) : ThermalVelocities{};
-        const auto stresses = [reader, thermal, group = self.group](const Snapshot& now) {
-            const std::vector<Tensor>& virials = reader->at(now).atom_virials;
+        std::vector<std::shared_ptr<Fix>> fixes;
+        std::ranges::copy_if(scope.job.fixes, std::back_inserter(fixes),
+                             [&](const auto& fix) { return parts.fix && fix->adds_virial(scope.job.world); });
+        const Needs of_fixes = fixes.empty() ? need::nothing : need::columns | need::positions | need::box;
+        const auto stresses = [reader, thermal, fixes, group = self.group](const Snapshot& now) {
+            std::vector<Tensor> virials = reader->at(now).atom_virials;
+            for (const std::shared_ptr<Fix>& fix : fixes) {
+                fix->add_atom_virials(now, virials);
+            }
             const auto velocity_of = thermal.at ? thermal.at(now) : nullptr;
             Table table(now.atom_count(), tensor_components.size());
             for (std::size_t atom = 0; atom < table.rows(); ++atom) {
@@ -99,7 +107,8 @@ void compute_stress_atom(Job& job, Words& words, Compute& compute) {
             }
             return table;
         };
-        return Tabulation{self, reader->needs() | thermal.needs, stresses}.for_atoms(tensor_components.size());
+        return Tabulation{self, reader->needs() | thermal.needs | of_fixes, stresses}.for_atoms(
+            tensor_components.size());
     };
 }
 

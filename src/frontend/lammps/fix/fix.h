@@ -86,6 +86,7 @@ public:
     virtual ComputeOutputs outputs(const Scope& /*scope*/) const { return {}; }
     /// The degrees of freedom that it takes from the atoms of a group. Valid after `prepare`.
     virtual double removed_dof(const World& /*world*/, Groups /*of*/) const { return 0; }
+    bool adds_virial(const World& world) const { return virial == Counts::yes || removed_dof(world, group_all) > 0; }
     /// Adds each atom's share of its virial. It takes need::columns, need::positions and need::box.
     virtual void add_atom_virials(const Snapshot& now, std::span<Tensor> virials) const;
     /// Takes the values of a keyword of fix_modify that is its own. False if it has no such keyword.

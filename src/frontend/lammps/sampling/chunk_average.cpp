@@ -99,7 +99,7 @@ private:
         if (name != "temp") {
             return compile_input({job}, name == "density/mass" ? "mass" : name, Shape::per_atom);
         }
-        const ThermalVelocities velocities = velocities_without({job}, heat_.bias_id);
+        const ThermalVelocities velocities = velocities_without_in_group({job}, heat_.bias_id);
         return {Shape::per_atom, velocities.needs, [velocities](const Snapshot& now) {
                     return Values{.size = now.atom_count(),
                                   .element = [&now, of = velocities.at(now)](std::size_t atom) {

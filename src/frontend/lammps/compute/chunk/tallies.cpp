@@ -129,7 +129,7 @@ void compute_temp_chunk(Job& job, Words& words, Compute& compute) {
     compute.compile = [=](const Scope& scope, const Compute& self) {
         scope.job.world.require_masses();
         const Chunker chunking = compile_chunking(scope, chunk_id);
-        const ThermalVelocities thermal = velocities_without(scope, measure.heat.bias_id);
+        const ThermalVelocities thermal = velocities_without_in_group(scope, measure.heat.bias_id);
         const auto table = [=, group = self.group](const Snapshot& now) {
             return measure({now, chunking->at(now), group}, thermal);
         };
