@@ -61,7 +61,7 @@ def test_thermostat_of_bodies_counts_its_work(brisk, clusters):
 
 
 def test_rattle_moves_atoms_as_shake_does_and_leaves_no_speed_along_bonds(brisk, clusters):
-    stretching = "+".join(f"({axis}[6]-{axis}[7])*(v{axis}[6]-v{axis}[7])" for axis in "xyz")
+    stretching = "+".join(f"({axis}[10]-{axis}[12])*(v{axis}[10]-v{axis}[12])" for axis in "xyz")
     script = f"{clusters}variable s equal {stretching}\nfix 1 all nve\n"
     script += "fix 2 all STYLE 1e-8 99 0 b 1 2 a 1\nthermo 5\n---\nrun 15"
     shaken, _ = columns(brisk, script.replace("STYLE", "shake"), "pe v_s", DOUBLE)

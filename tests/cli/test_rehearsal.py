@@ -69,3 +69,10 @@ def test_check_finds_plain_mistakes_and_takes_variables(brisk, crystal):
     result = check(brisk, script, "-var", "m", "-2")
     assert result.returncode == 1
     assert "in.test:8: mass: the mass must be above zero" in result.stdout
+
+
+def test_check_stops_at_a_data_file_that_fails_half_way(brisk):
+    (brisk.folder / "data").write_text("\n1 atoms\n1 atom types\n\nMasses\n\n1 1\n\nAtoms\n\n1 1 0 1 1 0 0 0 0 0\n")
+    result = check(brisk, "atom_style electron\nread_data data\nrun 0\n")
+    assert result.returncode == 1
+    assert "electron" in result.stdout + result.stderr

@@ -84,9 +84,30 @@ def test_variables_from_files_and_the_environment(brisk, monkeypatch):
     assert (brisk.folder / "products").read_text() == "@ 6\n@ 10\n"
 
 
-def test_pictures_are_passed_over_with_a_warning(brisk, crystal):
-    screen = brisk.run(crystal + "dump 1 all image 1 i.*.ppm type type zoom 2\ndump_modify 1 backcolor white\nrun 1")
-    assert screen.count("draws no pictures") == 1
+def test_other_picture_formats_are_passed_over_with_a_warning(brisk, crystal):
+    screen = brisk.run(crystal + "dump 1 all image 1 i.*.jpg type type zoom 2\ndump_modify 1 backcolor white\nrun 1")
+    assert screen.count("draws only PPM pictures") == 1
+
+
+def test_a_picture_shows_the_nearer_atom(brisk):
+    screen = brisk.run(
+        "region box block -5 5 -5 5 -5 5\ncreate_box 2 box\nmass * 1\n"
+        "create_atoms 2 single 4 4 0\ncreate_atoms 1 single 0 4 0\n"
+        "dump 1 all image 1 i.*.ppm type type size 30 20 view 90 0 shiny 0.5\n"
+        "dump_modify 1 backcolor white adiam * 4 pad 2\nrun 1"
+    )
+    assert screen.count("plain pictures") == 1
+    heading, pixels = (brisk.folder / "i.01.ppm").read_bytes().split(b"255\n", 1)
+    assert heading == b"P6\n30 20\n"
+    assert max(pixels[0::3]) == 0
+    lit = [index for index, green in enumerate(pixels[1::3]) if green]
+    assert {index % 30 for index in lit} == {17, 18, 19, 20}
+    assert {index // 30 for index in lit} == {8, 9, 10, 11}
+
+
+def test_fix_balance_reports_an_even_load(brisk, crystal):
+    script = crystal + 'fix 1 all balance 10 1.1 shift xy 5 1.05\nrun 1\nprint "@ $(f_1) $(f_1[1])"'
+    assert brisk.printed(script) == ["1 108"]
 
 
 @pytest.mark.parametrize("change", ["displace_atoms all random 0.1 0.1 0.1 1", "pair_coeff * * 2 1"])

@@ -22,8 +22,8 @@ FixStyle fix_adapt, fix_aveforce, fix_box_relax, fix_drag, fix_enforce2d, fix_fi
 FixStyle fix_cmap;
 
 // Analysis and control.
-FixStyle fix_ave_atom, fix_ave_chunk, fix_ave_correlate, fix_ave_histo, fix_ave_time, fix_print, fix_store_state,
-    fix_vector;
+FixStyle fix_ave_atom, fix_ave_chunk, fix_ave_correlate, fix_ave_histo, fix_ave_time, fix_balance, fix_print,
+    fix_store_state, fix_vector;
 
 namespace {
 
@@ -99,6 +99,7 @@ constexpr StyleEntry fix_styles[] = {
     {"ave/histo", fix_ave_histo},
     {"ave/histo/weight", fix_ave_histo},
     {"ave/time", fix_ave_time},
+    {"balance", fix_balance},
     {"print", fix_print},
     {"store/state", fix_store_state},
     {"vector", fix_vector},

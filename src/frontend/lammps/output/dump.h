@@ -40,7 +40,7 @@ struct DumpStyle {
     std::string_view name;
     /// Sets the columns and the style's defaults, from the words after the file's name.
     void (*take)(Job&, Words&, Dump&);
-    /// None for a style that draws pictures, which Brisk passes over.
+    /// None for pictures in a format that Brisk does not write.
     std::string (*heading)(const DumpFrame&);
     DumpPunctuation punctuation{};
     /// Only for a binary style, whose rows are not text. It follows the heading.
@@ -66,6 +66,12 @@ struct Threshold {
     bool knows_last = false;
 };
 
+struct PictureSettings {
+    int width = 512, height = 512;
+    double theta = 60, phi = 30, zoom = 1;
+    std::vector<double> diameters;  ///< For each type.
+};
+
 /// What the dump commands have set, and how far the dump has come.
 struct Dump {
     const DumpStyle* style = nullptr;
@@ -78,6 +84,7 @@ struct Dump {
     std::vector<std::string> thermo_keywords;                     ///< For the heading.
     std::string label = "ENTRIES";                                ///< What the rows of a local dump are called.
     double length_factor = 1, time_factor = 1, precision = 1000;  ///< Of xtc.
+    PictureSettings picture;
 
     std::string region_id;
     std::vector<Threshold> thresholds;

@@ -6,6 +6,7 @@
 #include "frontend/lammps/formula/compiled_region.h"
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/dump.h"
+#include "frontend/lammps/output/dump_picture.h"
 
 namespace brisk::lammps {
 namespace {
@@ -172,7 +173,14 @@ void take_modifiers(Job& job, Words& words, Dump& dump) {
         return words.seek(words.size());
     }
     do {
-        words.entry("keyword", modifiers).take(job, words, dump);
+        const bool is_picture = dump.style->name == "image";
+        if (is_picture && words.accept("adiam")) {
+            take_diameters(job, words, dump);
+        } else if (is_picture && std::ranges::count(names_in<modifiers>(), words.peek()) == 0) {
+            words.word("a keyword");
+        } else {
+            words.entry("keyword", modifiers).take(job, words, dump);
+        }
     } while (!words.done());
 }
 

@@ -9,6 +9,7 @@
 #include "frontend/lammps/formula/snapshot.h"
 #include "frontend/lammps/output/dump.h"
 #include "frontend/lammps/output/dump_binary.h"
+#include "frontend/lammps/output/dump_picture.h"
 #include "frontend/lammps/script/console.h"
 
 namespace brisk::lammps {
@@ -177,8 +178,19 @@ void take_local(Job& job, Words& words, Dump& dump) {
 }
 
 void pass_over_picture(Job& job, Words& words, Dump& dump) {
-    job.console.warn(fmt::format("{}: Brisk draws no pictures, so \"{}\" is not written", words.location(), dump.path));
+    job.console.warn(
+        fmt::format("{}: Brisk draws only PPM pictures, so \"{}\" is not written", words.location(), dump.path));
     words.seek(words.size());
+}
+
+constexpr DumpStyle unwritten_picture{"movie", pass_over_picture, nullptr};
+
+void take_image(Job& job, Words& words, Dump& dump) {
+    if (dump.path.ends_with(".ppm")) {
+        return take_picture(job, words, dump);
+    }
+    dump.style = &unwritten_picture;
+    pass_over_picture(job, words, dump);
 }
 
 constexpr DumpPunctuation local_punctuation{.closing = " \n"};
@@ -192,10 +204,10 @@ constexpr DumpStyle dump_styles[] = {
     {"custom/gz", take_custom, item_heading},
     {"dcd", take_binary_dump, dcd_heading, {}, write_dcd_rows},
     {"extxyz", take_extended_xyz, extended_xyz_heading},
-    {"image", pass_over_picture, nullptr},
+    {"image", take_image, picture_heading, {}, write_picture},
     {"local", take_local, item_heading, local_punctuation},
     {"local/gz", take_local, item_heading, local_punctuation},
-    {"movie", pass_over_picture, nullptr},
+    unwritten_picture,
     {"xtc", take_binary_dump, [](const DumpFrame&) { return std::string(); }, {}, write_xtc_rows},
     {"xyz", take_xyz, xyz_heading},
     {"xyz/gz", take_xyz, xyz_heading},

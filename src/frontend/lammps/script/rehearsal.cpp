@@ -96,6 +96,10 @@ void Rehearsal::judge(std::string_view command, std::string_view message) {
     if (counts || is_refusal(message)) {
         problems_.add(message);
     }
+    // These may have left the atoms half made.
+    if (command.starts_with("read_") || is_one_of(command, {"create_atoms", "replicate", "rerun"})) {
+        throw End{};
+    }
     // Going on without a command that builds the system could make right lines look unsupported.
     if (problems_.messages().empty() &&
         (likeness_ == Likeness::same_values || !is_one_of(command, {"print", "variable", "velocity"}))) {
