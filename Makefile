@@ -4,9 +4,10 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
+CTEST = cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: brisk demo test lint clean
+.PHONY: brisk demo test test-opencl test-programs lint clean
 
 brisk:
 	$(CONFIGURE)
@@ -18,11 +19,16 @@ demo:
 	mkdir -p $(BUILD)/demo
 	cd $(BUILD)/demo && ../brisk lmp -in "$(CURDIR)/examples/argon-melt/in.melt"
 
-test:
+test-programs:
 	tools/install-packages.sh build test
 	$(CONFIGURE) -DBRISK_TESTS=ON
 	$(COMPILE)
-	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
+
+test: test-programs
+	$(CTEST) --label-exclude slow
+
+test-opencl: test-programs
+	$(CTEST) --label-regex slow
 
 lint:
 	tools/install-packages.sh build test lint

@@ -1,15 +1,16 @@
 find_package(GTest REQUIRED)
 
-# brisk_test(<folder under tests> <target>...): one program from every .cpp file below the folder.
+# brisk_test(<folder under tests> <target>... [ARGUMENTS <word>...]): one program from every .cpp file below the folder.
 function(brisk_test folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" ARGUMENTS)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
     string(REPLACE "/" "_" name test_${folder})
     add_executable(${name} ${sources})
     brisk_unite_folders(${name})
     target_compile_options(${name} PRIVATE -O1)
     target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(${name} PRIVATE ${ARGN} GTest::gtest_main GTest::gmock)
-    add_test(NAME ${folder} COMMAND ${name})
+    target_link_libraries(${name} PRIVATE ${arg_UNPARSED_ARGUMENTS} GTest::gtest_main GTest::gmock)
+    add_test(NAME ${folder} COMMAND ${name} ${arg_ARGUMENTS})
 endfunction()
 brisk_test(trace brisk_trace)
 
@@ -19,7 +20,17 @@ brisk_unite_folders(test_support)
 target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)
-brisk_test(backend/common test_support brisk_gpu)
+
+# PoCL takes some ten seconds to compile the kernels of a case, so all but one for each pipeline have a label.
+set(first_on_opencl "*.TrajectoryFollowsTheReference/opencl_mixed:*.MolecularWater/opencl_mixed")
+brisk_test(backend/common test_support brisk_gpu ARGUMENTS --gtest_filter=-*opencl*)
+add_test(NAME backend/common/opencl COMMAND test_backend_common --gtest_filter=${first_on_opencl})
+foreach(shard RANGE 3)
+    set(name backend/common/opencl_${shard})
+    add_test(NAME ${name} COMMAND test_backend_common --gtest_filter=*opencl*-${first_on_opencl})
+    set_tests_properties(${name} PROPERTIES LABELS slow ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
+endforeach()
+
 brisk_test(model test_support)
 brisk_test(physics test_support)
 
