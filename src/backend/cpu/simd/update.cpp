@@ -122,7 +122,8 @@ Vec3<P> zero_unless(const typename P::Flags& condition, const Vec3<P>& v) {
 template <class Real, class Form, bool OfPositions>
 BRISK_KERNEL void constrain(const ClusterJob<Real>& job, UnitBatch& batch, UpdateResult& result) {
     static_assert(Form::atom_count <= most_unit_atoms);
-    using P = Pack<Real, register_lanes<Real>>;
+    // `scatter` writes whole blocks, so each copy of the last cluster in one must be constrained too.
+    using P = Pack<Real, (register_lanes<Real> > BlockDoubles::size ? register_lanes<Real> : BlockDoubles::size)>;
     using Wide = Pack<double, P::size>;
     const ShortestImages shortest(*job.box);
     for (std::size_t at = 0; at < job.count; at += P::size) {
