@@ -78,8 +78,8 @@ private:
 }  // namespace
 
 void take_picture(Job& job, Words& words, Dump& dump) {
-    job.console.warn(fmt::format("{}: Brisk draws plain pictures, which follow only size, view, zoom and adiam",
-                                 words.location()));
+    job.console.warn(
+        fmt::format("{}: Brisk draws plain pictures, which follow only size, view, zoom and adiam", words.location()));
     dump.columns = {"x", "y", "z"};
     PictureSettings& settings = dump.picture;
     settings.diameters.assign(job.world.type_count(), 1);
@@ -117,7 +117,8 @@ void write_picture(const DumpFrame& frame) {
     const Box box = frame.now.domain.box();
     const Vec3d middle = box.from_fractional({0.5, 0.5, 0.5});
     const auto [right, up, out] = camera_axes(settings);
-    const double scale = settings.zoom * settings.height / (2 * std::max({box.lengths.x, box.lengths.y, box.lengths.z}));
+    const double scale =
+        settings.zoom * settings.height / (2 * std::max({box.lengths.x, box.lengths.y, box.lengths.z}));
 
     Canvas canvas(settings.width, settings.height);
     for (const std::uint32_t atom : frame.rows) {
