@@ -93,6 +93,7 @@ template <class Target, class Names>
 CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& target, const Names& names,
                         const std::string& help) {
     std::vector<std::string> words;
+    words.reserve(names.size());
     for (const auto& entry : names) {
         words.emplace_back(entry.name);
     }

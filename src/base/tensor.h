@@ -12,7 +12,7 @@ struct Symmetric {
     constexpr T trace() const { return xx + yy + zz; }
     constexpr Symmetric& operator+=(const Symmetric& b) { return *this = *this + b; }
 
-    friend constexpr bool operator==(const Symmetric&, const Symmetric&) = default;
+    friend bool operator==(const Symmetric&, const Symmetric&) = default;
     friend constexpr Symmetric operator+(const Symmetric& a, const Symmetric& b) {
         return {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
     }

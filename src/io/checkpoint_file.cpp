@@ -41,7 +41,7 @@ public:
         put(file_size);
         for (const auto& [name, section] : sections) {
             put(name);
-            std::visit([this](const auto& values) { put(values); }, section);
+            std::visit([this](const auto& values) { this->put(values); }, section);
         }
     }
 

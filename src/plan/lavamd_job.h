@@ -25,7 +25,7 @@ struct Job {
         for (int z = std::max(at.z - 1, 0); z < std::min(at.z + 2, edge); ++z) {
             for (int y = std::max(at.y - 1, 0); y < std::min(at.y + 2, edge); ++y) {
                 for (int x = std::max(at.x - 1, 0); x < std::min(at.x + 2, edge); ++x) {
-                    visit(static_cast<std::size_t>((z * edge + y) * edge + x));
+                    visit((static_cast<std::size_t>(z) * edge + y) * edge + x);
                 }
             }
         }

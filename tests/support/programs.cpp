@@ -15,7 +15,7 @@ using Scope = Pass::Scope;
 using Part = ProgramWriter::Part;
 using Vector = Vec3<Expression>;
 
-constexpr double time_step = 0.004;
+constexpr double step_length = 0.004;
 
 class Writer : public ProgramWriter {
 public:
@@ -47,9 +47,9 @@ public:
     Vector velocity() { return vector(Kind::velocity); }
     void add_force(const Vector& more) { set(Kind::force, vector(Kind::force) + more); }
     void kick() {
-        set(Kind::velocity, velocity() + (time_step / 2 * read({Kind::inverse_mass})) * vector(Kind::force));
+        set(Kind::velocity, velocity() + (step_length / 2 * read({Kind::inverse_mass})) * vector(Kind::force));
     }
-    void drift() { set(Kind::position, vector(Kind::position) + time_step * velocity()); }
+    void drift() { set(Kind::position, vector(Kind::position) + step_length * velocity()); }
 
     /// Spells out velocity Verlet around the hooks.
     ProgramSample complete(
@@ -71,7 +71,7 @@ public:
         sample.state.atom_columns.resize(program.atom_column_count * sample.system.atom_count());
         sample.state.body_columns.resize(program.body_column_count * program.body_count);
         return {std::move(sample),
-                {.time_step = time_step, .seed = 12, .program = std::make_shared<StepProgram>(std::move(program))}};
+                {.time_step = step_length, .seed = 12, .program = std::make_shared<StepProgram>(std::move(program))}};
     }
 };
 
@@ -143,11 +143,11 @@ ProgramSample breathing_fluid() {
                    strain_rate = w.add_variable(Scope::once), shear_stress = w.add_variable(Scope::once);
     const auto rescale = [&] {
         w.write(friction, w.read(friction) + 0.02 * (w.read(temperature) - 1.5));
-        w.set(Kind::velocity, exp(-time_step * w.read(friction)) * w.velocity());
+        w.set(Kind::velocity, exp(-step_length * w.read(friction)) * w.velocity());
     };
     const auto start_of_step = [&] {
         rescale();
-        const Expression growth = exp(time_step * w.read(strain_rate)), shear = 0.002;
+        const Expression growth = exp(step_length * w.read(strain_rate)), shear = 0.002;
         const Vector lengths = w.vector(Kind::edge), origin = w.vector(Kind::origin), at = w.vector(Kind::position);
         w.set(Kind::position, growth * Vector{at.x + shear * at.y, at.y, at.z});
         w.set(Kind::origin, growth * Vector{origin.x + shear * origin.y, origin.y, origin.z});
@@ -182,14 +182,14 @@ ProgramSample held_dimers() {
     Writer w;
     const Variable heat = w.add_variable(Scope::bodies), all_heat = w.add_variable(Scope::once),
                    energy = w.add_variable(Scope::once);
-    const HoldByForces for_next_step{time_step, square(time_step) / 2};
+    const HoldByForces for_next_step{step_length, square(step_length) / 2};
     bool is_start = true;
     const auto post_force = [&] {
         const Expression mass = w.sum(Scope::atoms, Scope::bodies, w.mass());
         const Vector velocity = 1 / mass * w.total(w.mass() * w.velocity(), Scope::bodies);
         const Vector push = w.noises(Kind::normal_noise, Scope::bodies) - velocity;
         w.add_force(w.mass() * push);
-        w.write(heat, w.read(heat) + time_step * mass * dot(push, velocity));
+        w.write(heat, w.read(heat) + step_length * mass * dot(push, velocity));
         w.sum_into(all_heat, Scope::bodies, w.read(heat));
         if (std::exchange(is_start, false)) {
             w.hold(for_next_step);

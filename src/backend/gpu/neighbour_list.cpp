@@ -16,7 +16,7 @@ namespace {
 constexpr double headroom = 1.06;
 
 /// A grid is made to last while the box changes by this much.
-constexpr double most_strain = 0.02;
+constexpr double strain_between_grids = 0.02;
 constexpr unsigned bundle_bytes = 16;
 constexpr unsigned smallest_bundle = 4;
 constexpr unsigned largest_bundle = 8;
@@ -70,7 +70,7 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
       entry_cost_(entry_cost(system.force_field)),
       radius_without_pairs_(harmless_radius(state.box)),
       space_(state, cutoff_ > 0 ? (1 + SkinTuner::thickest_skin) * cutoff_ : radius_without_pairs_,
-             changes_box(plan) ? most_strain : 0),
+             changes_box(plan) ? strain_between_grids : 0),
       format_(choose_format(system, space_,
                             plan.scheme.threads_per_list > 0 ? plan.scheme.threads_per_list
                                                              : usual_lanes(workspace.device(), system, state))),
@@ -80,7 +80,7 @@ NeighbourList::NeighbourList(Workspace& workspace, const System& system, const S
     settings.atom_count = system.atom_count();
     settings.stride = (settings.atom_count / search_group + 1) * search_group;
     settings.cutoff = cutoff_;
-    settings.most_strain = most_strain;
+    settings.most_strain = strain_between_grids;
     settings.geometry = space_.geometry();
     if (cutoff_ == 0) {
         std::ranges::fill(settings.geometry.farthest_fraction, std::numeric_limits<double>::infinity());

@@ -9,8 +9,6 @@
 namespace brisk::minimiser {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// Steps along the forces, further after each success and much less far after a failure.
 class SteepestDescent : public Descent {
 public:

@@ -55,7 +55,6 @@ void Landscape::move(const Point& from, const Field& direction, double multiple,
     to.box = state_.box;
     to.positions.swap(positions);
     if (!frame || adopt(std::move(*frame), to)) {
-        constexpr double infinity = std::numeric_limits<double>::infinity();
         to.totals = from.totals;
         to.totals.van_der_waals = infinity;
         to.summary = {infinity, from.summary.atom, infinity, infinity};

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <limits>
+
 #include "engine/evaluator.h"
 #include "engine/minimiser/restrictions.h"
 
 namespace brisk::minimiser {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Positions that meet the restrictions, with what follows from them. They are not wrapped, so paths are continuous.
 struct Point {

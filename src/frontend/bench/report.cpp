@@ -27,7 +27,7 @@ Cells stage_names(const Comparison& comparison) {
             }
         }
     }
-    std::ranges::stable_partition(names, [](const std::string& name) { return name != "Other"; });
+    std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name != "Other"; });
     return names;
 }
 

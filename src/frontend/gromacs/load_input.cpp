@@ -82,8 +82,8 @@ std::string describe(const Problems& problems) {
 
 std::string count_obstacles(const Problems& problems) {
     const std::string errors = counted(problems.count(Severity::error), "error");
-    const std::string unsupported = counted(problems.count(Severity::unsupported), "unsupported option");
-    return errors + (errors.empty() || unsupported.empty() ? "" : " and ") + unsupported;
+    const std::string options = counted(problems.count(Severity::unsupported), "unsupported option");
+    return errors + (errors.empty() || options.empty() ? "" : " and ") + options;
 }
 
 }  // namespace brisk::gromacs

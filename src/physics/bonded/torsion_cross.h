@@ -47,7 +47,7 @@ struct TorsionCross {
         const auto add = [&](const Series<Real>& series, const Real& coordinate) {
             const std::array<Real, 3>& a = series.of_cosine;
             const Real excess = coordinate - series.rest;
-            const Real sum = a[0] * c + a[1] * (2.0 * c2 - 1.0) + a[2] * c * (4.0 * c2 - 3.0);
+            Real sum = a[0] * c + a[1] * (2.0 * c2 - 1.0) + a[2] * c * (4.0 * c2 - 3.0);
             energy = energy + excess * sum;
             by_cosine = by_cosine + excess * (a[0] + 4.0 * a[1] * c + a[2] * (12.0 * c2 - 3.0));
             return sum;

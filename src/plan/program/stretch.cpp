@@ -322,19 +322,18 @@ private:
 }  // namespace
 
 Scope scope_of(Variable variable) {
-    using Kind = Variable::Kind;
-    if (variable.kind == Kind::body_column) {
+    if (variable.kind == Variable::Kind::body_column) {
         return Scope::bodies;
     }
-    return variable.kind >= Kind::global && variable.kind <= Kind::potential_energy ? Scope::once : Scope::atoms;
+    return variable.kind >= Variable::Kind::global && variable.kind <= Variable::Kind::potential_energy ? Scope::once
+                                                                                                        : Scope::atoms;
 }
 
 Variable add_variable(StepProgram& program, Scope scope) {
-    using Kind = Variable::Kind;
     const auto next = [](std::size_t& count) { return static_cast<std::uint32_t>(count++); };
-    return scope == Scope::once     ? Variable{Kind::global, next(program.global_count)}
-           : scope == Scope::bodies ? Variable{Kind::body_column, next(program.body_column_count)}
-                                    : Variable{Kind::atom_column, next(program.atom_column_count)};
+    return scope == Scope::once     ? Variable{Variable::Kind::global, next(program.global_count)}
+           : scope == Scope::bodies ? Variable{Variable::Kind::body_column, next(program.body_column_count)}
+                                    : Variable{Variable::Kind::atom_column, next(program.atom_column_count)};
 }
 
 std::vector<Pass> schedule(const Stretch& stretch, StepProgram& program) {

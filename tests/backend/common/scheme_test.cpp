@@ -143,7 +143,7 @@ TEST_P(EveryScheme, ChainsInATiltedSlabWithStragglers) {
     tilt(sample, 1.1, -2, 0.7);
     sample.state.box.periodic = {false, true, true};
     for (std::size_t atom = 0; atom < 4; ++atom) {
-        sample.state.positions[8 * atom].x += 1e4 + 3e3 * static_cast<double>(atom / 2);
+        sample.state.positions[8 * atom].x += atom < 2 ? 1e4 : 1.3e4;
     }
     check_run(sample, constant_energy(26));
 }

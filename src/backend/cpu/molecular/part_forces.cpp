@@ -179,7 +179,7 @@ void PartForces<Real>::finish(int domain) {
             Real* sum = sums + first_component(slot);
             sum[0] += (*force)[0];
             sum[cluster_size] += (*force)[1];
-            sum[2 * cluster_size] += (*force)[2];
+            sum[std::size_t{2} * cluster_size] += (*force)[2];
             ++force;
         }
     }
@@ -195,9 +195,9 @@ void PartForces<Real>::add_forces(Span atoms, Vec3d* forces) const {
     for (std::size_t atom = own.begin; atom < own.end; ++atom) {
         const Real* later = force_of(std::min(atom + clusters_ahead * cluster_size, places_.size() - 1));
         __builtin_prefetch(later);
-        __builtin_prefetch(later + 2 * cluster_size);
+        __builtin_prefetch(later + std::size_t{2} * cluster_size);
         const Real* force = force_of(atom);
-        forces[part_.atoms[atom]] += {force[0], force[cluster_size], force[2 * cluster_size]};
+        forces[part_.atoms[atom]] += {force[0], force[cluster_size], force[std::size_t{2} * cluster_size]};
     }
 }
 

@@ -231,7 +231,8 @@ void ListPlan::choose_bricks(const System& system, const State& state, const Occ
 void ListPlan::choose_partner_images(const Box& box, bool box_changes) {
     for (int axis = 0; axis < 3; ++axis) {
         if (box.periodic[axis]) {
-            partner_images[axis] = static_cast<int>(cutoff / ((box_changes ? 0.95 : 1) * box.heights()[axis]) + 0.5);
+            partner_images[axis] =
+                static_cast<int>(std::lround(cutoff / ((box_changes ? 0.95 : 1) * box.heights()[axis])));
             grid.least_heights[axis] = std::max(grid.least_heights[axis], cutoff / (partner_images[axis] + 0.5));
         }
     }

@@ -24,7 +24,8 @@ std::vector<std::uint32_t> in_spatial_order(const World& world) {
         sides[axis] += 1e-6 * (sides[axis] > 0 ? sides[axis] : 1);
         volume *= sides[axis];
     }
-    const double bin = std::pow(volume / static_cast<double>(positions.size() / 10 + 1), 1.0 / dimension);
+    const std::size_t bin_count = positions.size() / 10 + 1;
+    const double bin = std::pow(volume / static_cast<double>(bin_count), 1.0 / dimension);
     const auto key = [&](std::uint32_t atom) {
         const Vec3d& at = positions[atom];
         const auto bin_along = [&](int axis) {

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 #include <utility>
 
 #include "frontend/lammps/compute/inputs.h"
@@ -41,30 +40,36 @@ struct Reduction {
         const Values values = input.evaluate(now);
         // Local values are of the atoms that their own compute has chosen.
         const bool is_local = input.shape == Shape::vector;
-        auto members = std::views::iota(std::size_t{0}, is_local ? values.size : now.atom_count()) |
-                       std::views::filter([&](std::size_t index) { return is_local || atoms.has(index); });
+        const auto for_each_member = [&](const auto& visit) {
+            const std::size_t size = is_local ? values.size : now.atom_count();
+            for (std::size_t index = 0; index < size; ++index) {
+                if (is_local || atoms.has(index)) {
+                    visit(index);
+                }
+            }
+        };
         if (mode.fold == Fold::least || mode.fold == Fold::greatest) {
-            return extreme(members, values, now);
+            return extreme(for_each_member, values, now);
         }
         double total = 0, count = 0;
-        for (const std::size_t index : members) {
+        for_each_member([&](std::size_t index) {
             total += mode.transform(values[index]);
             count += 1;
-        }
+        });
         return mode.fold == Fold::sum ? total : total / std::max(count, 1.0);
     }
 
-    template <class Members>
-    double extreme(Members& members, const Values& values, const Snapshot& now) const {
+    template <class ForEach>
+    double extreme(const ForEach& for_each_member, const Values& values, const Snapshot& now) const {
         const double sign = mode.fold == Fold::least ? 1 : -1;
         double least = 1e20;
         std::optional<std::size_t> winner;
-        for (const std::size_t index : members) {
+        for_each_member([&](std::size_t index) {
             if (const double value = sign * mode.transform(values[index]); !winner || value < least) {
                 least = value;
                 winner = index;
             }
-        }
+        });
         if (!reported || !winner) {
             return sign * least;
         }

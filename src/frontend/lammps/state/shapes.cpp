@@ -134,7 +134,8 @@ Offsets offsets_from(const Plane<Expression>& plane, const Vector& p, bool /*ins
 /// It works in the half-plane through the axis and the point, with x outwards and y along the axis.
 Offsets offsets_from(const Column<Expression>& column, const Vector& p, bool inside) {
     const Vector radial = column.radial(p);
-    const Expression distance = sqrt(squared_length(radial)), height = p[column.axis];
+    const Expression distance = sqrt(squared_length(radial));
+    const Expression& height = p[column.axis];
     const Vector outwards = select(distance > 0.0, 1.0 / distance, 0.0) * radial;
     const auto in_space = [&](const Vector& flat) { return flat.x * outwards + along(column.axis, flat.y); };
     const Expression upper_radius = column.upper_radius.value_or(column.lower_radius);

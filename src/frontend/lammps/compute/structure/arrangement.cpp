@@ -20,7 +20,7 @@ bool contains(const TypeRange& range, int type) { return type >= range.first && 
 
 struct OppositePair {
     double imbalance;
-    std::uint16_t first, second;
+    std::size_t first, second;
 };
 
 /// The sum over the most nearly opposite pairs of the nearest neighbours, and if there is room their axes.
@@ -31,8 +31,8 @@ void centrosymmetry(Neighbors neighbors, std::size_t count, std::vector<Opposite
     neighbors = nearest_of(neighbors, count);
     pairs.resize(count * (count - 1) / 2);
     auto pair = pairs.begin();
-    for (std::uint16_t first = 0; first < count; ++first) {
-        for (std::uint16_t second = first + 1; second < count; ++second) {
+    for (std::size_t first = 0; first < count; ++first) {
+        for (std::size_t second = first + 1; second < count; ++second) {
             *pair++ = {squared_length(neighbors[first].offset + neighbors[second].offset), first, second};
         }
     }

@@ -155,7 +155,7 @@ struct Steinhardt {
             }
             for (int m = -l; l == spelled_out && m <= l; ++m) {
                 const Complex value = q(l, m) * inverse_norm(l, row[index]);
-                std::ranges::copy(std::array{value.real(), value.imag()}, row.end() - 2 * (l - m + 1));
+                std::ranges::copy(std::array{value.real(), value.imag()}, row.end() - std::ptrdiff_t{2} * (l - m + 1));
             }
         }
     }

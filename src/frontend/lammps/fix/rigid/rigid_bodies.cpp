@@ -137,7 +137,7 @@ void RigidBodies::read_file(const std::string& path, const World& world) {
     const double unit = world.units.mass_to_model;
     for (std::int64_t left = next_line().integer("the number of bodies", 0); left > 0; --left) {
         Words& words = next_line();
-        const auto [label, after] = std::ranges::equal_range(labels_, words.integer("the ID of a body"));
+        const auto [label, after] = std::equal_range(labels_.begin(), labels_.end(), words.integer("the ID of a body"));
         if (label == after) {
             words.fail("the fix has no such body");
         }
