@@ -4,6 +4,7 @@
 #include "backend/cpu/simd/parts.h"
 #include "backend/cpu/simd/table.h"
 #include "backend/cpu/simd/tile.h"
+#include "backend/cpu/simd/transpose.h"
 #include "physics/listed_term.h"
 #include "physics/registry.h"
 
@@ -163,9 +164,12 @@ void add_row(const FusedJob<Real>& job, std::size_t index, const Terms&... terms
     constexpr bool has_even_powers = shape.coulomb_form == FusedShape::none && shape.modifier == FusedShape::none;
     const RowAtoms<Real> row(job.geometry, index);
     RowSums<Real, 3> sums(job.sums, job.acts_on_both);
-    const auto measure = [&](const Tile* tile) {
+    const auto prefetch = [&](const Tile* tile) {
         row.prefetch(tile[lookahead].cluster);
         sums.prefetch(tile[lookahead].cluster);
+    };
+    const auto measure = [&](const Tile* tile) {
+        prefetch(tile);
         const Vec3<P> separation = row.separation(tile->cluster);
         return MeasuredTile<P>{separation, row.squared_distance(separation)};
     };
@@ -189,9 +193,21 @@ void add_row(const FusedJob<Real>& job, std::size_t index, const Terms&... terms
         sums.add_forces(tile->cluster, force, first.separation);
         sums.add_forces(tile[1].cluster, force_over_r(tile + 1, second.squared), second.separation);
     } else {
-        for (; tile != end; ++tile) {
-            const MeasuredTile<P> measured = measure(tile);
-            sums.add_forces(tile->cluster, force_over_r(tile, measured.squared), measured.separation);
+        // With fewer registers, two short loops over a run of tiles let the processor overlap their turns instead.
+        constexpr std::ptrdiff_t run_length = 64;
+        alignas(cache_line) Real separations[run_length][3][tile_size], squares[run_length][tile_size];
+        while (tile != end) {
+            const std::ptrdiff_t count = end - tile < run_length ? end - tile : run_length;
+            for (std::ptrdiff_t k = 0; k < count; ++k) {
+                prefetch(tile + k);
+                const Vec3<P> separation = row.separation(tile[k].cluster);
+                store_vectors(separation, separations[k], 0);
+                row.squared_distance(separation).store(squares[k]);
+            }
+            for (std::ptrdiff_t k = 0; k < count; ++k, ++tile) {
+                sums.add_forces(tile->cluster, force_over_r(tile, P::load(squares[k])),
+                                load_vectors<P>(separations[k], 0));
+            }
         }
     }
     sums.finish(index);
