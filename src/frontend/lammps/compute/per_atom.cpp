@@ -92,17 +92,18 @@ void compute_stress_atom(Job& job, Words& words, Compute& compute) {
                              [&](const auto& fix) { return parts.fix && fix->adds_virial(scope.job.world); });
         const Needs of_fixes = fixes.empty() ? need::nothing : need::columns | need::positions | need::box;
         const auto stresses = [reader, thermal, fixes, group = self.group](const Snapshot& now) {
-            std::vector<Tensor> virials = reader->at(now).atom_virials;
+            const std::vector<Tensor>& virials = reader->at(now).atom_virials;
+            std::vector<Tensor> fix_virials(fixes.empty() ? 0 : virials.size());
             for (const std::shared_ptr<Fix>& fix : fixes) {
-                fix->add_atom_virials(now, virials);
+                fix->add_atom_virials(now, fix_virials);
             }
             const auto velocity_of = thermal.at ? thermal.at(now) : nullptr;
             Table table(now.atom_count(), tensor_components.size());
             for (std::size_t atom = 0; atom < table.rows(); ++atom) {
                 if (now.world.atoms.in(atom, group)) {
                     const Vec3d v = velocity_of ? velocity_of(atom) : Vec3d{};
-                    table.set_row(atom,
-                                  -now.world.units.to_pressure * (model_mass(now, atom) * outer(v, v) + virials[atom]));
+                    const Tensor virial = fixes.empty() ? virials[atom] : virials[atom] + fix_virials[atom];
+                    table.set_row(atom, -now.world.units.to_pressure * (model_mass(now, atom) * outer(v, v) + virial));
                 }
             }
             return table;

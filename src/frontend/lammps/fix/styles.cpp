@@ -9,6 +9,8 @@
 
 namespace brisk::lammps {
 
+// NOLINTBEGIN(readability-redundant-declaration): the folder is one unit, which has defined some of these already.
+
 // Integrators and couplings.
 FixStyle fix_deform, fix_heat, fix_langevin, fix_momentum, fix_move, fix_nose_hoover, fix_nve, fix_nve_limit,
     fix_nve_noforce, fix_press_berendsen, fix_recenter, fix_rigid, fix_shake, fix_temp_berendsen, fix_temp_csld,
@@ -24,6 +26,8 @@ FixStyle fix_cmap;
 // Analysis and control.
 FixStyle fix_ave_atom, fix_ave_chunk, fix_ave_correlate, fix_ave_histo, fix_ave_time, fix_balance, fix_print,
     fix_store_state, fix_vector;
+
+// NOLINTEND(readability-redundant-declaration)
 
 namespace {
 

@@ -46,8 +46,10 @@ public:
     void draw_sphere(const Vec3d& center, double radius, const Vec3d& colour) {
         const double x = 0.5 * width_ + center.x, y = 0.5 * height_ - center.y;
         const auto pixel = [](double at, int end) { return static_cast<int>(std::fmin(std::fmax(at, 0), end)); };
-        for (int row = pixel(y - radius, height_); row < pixel(y + radius + 1, height_); ++row) {
-            for (int column = pixel(x - radius, width_); column < pixel(x + radius + 1, width_); ++column) {
+        const int top = pixel(y - radius, height_), bottom = pixel(y + radius + 1, height_);
+        const int left = pixel(x - radius, width_), right = pixel(x + radius + 1, width_);
+        for (int row = top; row < bottom; ++row) {
+            for (int column = left; column < right; ++column) {
                 const double squared_bulge = square(radius) - square(column + 0.5 - x) - square(row + 0.5 - y);
                 if (squared_bulge > 0) {
                     const double bulge = std::sqrt(squared_bulge);
