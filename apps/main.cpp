@@ -137,6 +137,8 @@ void add_run_options(CLI::App& command, EngineOptions& options) {
                "Whether lists hold each pair twice (full) or once (half)");
     command.add_option("--threads-per-list", options.scheme.threads_per_list, "GPU threads that share one list")
         ->check(CLI::Range(1, 1024));
+    command.add_flag("--reproducible", options.reproducible,
+                     "Give the same bits from run to run and across restarts, on a GPU too");
     command.add_flag("--audit-pairs", options.audit_pairs,
                      "Check the pair list by an independent search at every step");
 }

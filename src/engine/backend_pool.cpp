@@ -89,6 +89,10 @@ BackendChoice BackendPool::load_for_evaluations(const System& system, const Stat
 
 BackendChoice BackendPool::load_fastest(const System& system, const State& state, const Protocol& protocol,
                                         double work) {
+    // A GPU sums in a fixed unit of force, which it takes from the time step.
+    if (options_.reproducible && protocol.steps == 0 && options_.backend != BackendKind::reference) {
+        return load_on(BackendKind::cpu, system, state, protocol);
+    }
     if (options_.backend != BackendKind::automatic) {
         return load_on(options_.backend, system, state, protocol);
     }
@@ -120,6 +124,7 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
         kind == BackendKind::reference ? Precision::full : precision_for(system, protocol.steps);
     StepPlan plan = plan_step(system, state, protocol);
     plan.scheme = options_.scheme;
+    plan.is_reproducible = options_.reproducible;
     const bool is_loaded = std::exchange(may_reload_, false) && &last_->backend == backend.get() &&
                            last_->precision == precision && takes_same_steps(last_->plan, plan);
     if (!is_loaded || !backend->try_reload(state)) {
@@ -133,7 +138,7 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
                                        .precision = precision,
                                        .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
                                        .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4)),
-                                       .is_repeatable = kind == BackendKind::cpu || kind == BackendKind::reference});
+                                       .is_gpu = kind == BackendKind::cuda || kind == BackendKind::opencl});
 }
 
 bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {
@@ -149,8 +154,10 @@ bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {
 BackendKind BackendPool::fastest_for(std::size_t atoms, double steps) {
     const double atom_steps = static_cast<double>(atoms) * (steps + steps_that_setup_costs);
     atom_steps_so_far_ += atom_steps;
-    const bool is_small = atoms < atoms_worth_a_gpu || atom_steps < atom_steps_worth_a_gpu_run ||
-                          atom_steps_so_far_ < atom_steps_worth_opening_a_gpu;
+    // A restart changes the length of a run, and must not change where it runs.
+    const bool is_short = !options_.reproducible && (atom_steps < atom_steps_worth_a_gpu_run ||
+                                                     atom_steps_so_far_ < atom_steps_worth_opening_a_gpu);
+    const bool is_small = atoms < atoms_worth_a_gpu || is_short;
     // The CPU may lack a scheme that was asked for.
     if (is_small && options_.scheme == PairScheme{}) {
         return BackendKind::cpu;
@@ -176,7 +183,7 @@ std::unique_ptr<Backend> BackendPool::open(BackendKind kind) const {
     if (kind == BackendKind::reference) {
         return make_reference_backend();
     }
-    if (kind == BackendKind::cpu && options_.backend == BackendKind::automatic) {
+    if (kind == BackendKind::cpu && options_.backend != BackendKind::cpu) {
         return make_cpu_backend(cpu_threads());
     }
     require_device(kind, options_.device);

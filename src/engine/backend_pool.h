@@ -20,7 +20,10 @@ struct BackendChoice {
     int threads;
     /// Steps between two looks at the clock. It depends on the system alone, so that it adds no chance.
     std::int64_t steps_per_batch;
-    bool is_repeatable;  ///< The same load gives the same bits.
+    bool is_gpu;
+
+    /// Whether the same load gives the same bits.
+    bool is_repeatable() const { return !is_gpu || plan.is_reproducible; }
 };
 
 /// Opens back ends on first use and keeps them.

@@ -16,7 +16,8 @@ struct EngineOptions {
     int threads = 0;                     ///< Zero: as OpenMP chooses.
     std::optional<Precision> precision;  ///< Empty: mixed for dynamics, double for a run of no steps.
     PairScheme scheme;
-    bool audit_pairs = false;  ///< Also makes lists exact, whatever their tolerance.
+    bool reproducible = false;  ///< Makes a GPU give the same bits each time, as the CPU always does.
+    bool audit_pairs = false;   ///< Also makes lists exact, whatever their tolerance.
 };
 
 }  // namespace brisk

@@ -62,13 +62,13 @@ public:
         const std::int64_t first_step = state.step;
         last_step_ = first_step + protocol.steps;
 
-        start(state);
+        const std::int64_t loaded_step = start(state);
         report_.setup_seconds = clock.lap();
         output_seconds_ = audit_seconds_ = 0;
 
         first_timed_step_ = first_step;
         try {
-            take_steps(first_step, clock);
+            take_steps(first_step, loaded_step, clock);
         } catch (const AtomFault& fault) {
             output_.drain();
             throw RunFault(fault_message(fault, system_, state), state_before(fault, copy_ ? *copy_ : state));
@@ -94,7 +94,8 @@ public:
     }
 
 private:
-    void start(const State& state) {
+    /// Returns the step that the back end is at.
+    std::int64_t start(const State& state) {
         Stop stop = next_stop(state.step, state.step);
         if (listener_.skips_first_frame) {
             stop.observers.clear();
@@ -102,7 +103,7 @@ private:
         const bool has_retraced = retrace(state, stop.fields);
         if (!has_retraced) {
             evaluate(stop.fields);
-            if (listener_.save_checkpoint && choice_.is_repeatable) {
+            if (listener_.save_checkpoint && choice_.is_repeatable()) {
                 report_.anchor = {state, choice_.description};
             }
         }
@@ -113,7 +114,24 @@ private:
         audit();
         output_.deliver(frame, stop.observers);
         heed(stop);
+        const std::int64_t step = has_retraced && choice_.is_gpu ? return_to_regular_stop(state.step) : state.step;
         warm_up_ = has_retraced ? statistics() : warm_up_;
+        return step;
+    }
+
+    /// A GPU rounds differently where it stops, and an unbroken run may not have stopped at `step`. So this goes to the
+    /// last step before it at which that run did, and returns it.
+    std::int64_t return_to_regular_stop(std::int64_t step) {
+        std::int64_t regular = report_.anchor->state.step;
+        for (std::int64_t next = regular; next <= step && regular < last_step_;
+             next = next_stop(regular + 1, regular + choice_.steps_per_batch).step) {
+            regular = next;
+        }
+        if (regular < step) {
+            load(report_.anchor->state);
+            pass_on(report_.anchor->state.step, regular);
+        }
+        return regular;
     }
 
     /// Goes from the listener's anchor to `state`. If it cannot, as after a change of input, `state` is left loaded.
@@ -199,11 +217,12 @@ private:
         }
     }
 
-    void take_steps(std::int64_t first_step, const Stopwatch& clock) {
+    void take_steps(std::int64_t first_step, std::int64_t loaded_step, const Stopwatch& clock) {
         const std::int64_t batch = audit_ ? 1 : choice_.steps_per_batch;
         double next_progress = seconds_between_progress_calls;
-        for (std::int64_t step = first_step; step < last_step_;) {
-            const std::int64_t warm_up_left = first_step + listener_.warm_up_steps.value_or(0) - step;
+        for (std::int64_t step = loaded_step; step < last_step_;) {
+            const std::int64_t warm_up_left =
+                listener_.warm_up_steps ? first_step + *listener_.warm_up_steps - step : 0;
             const std::int64_t to_anchor =
                 report_.anchor ? steps_between_anchors - step % steps_between_anchors : batch;
             const Stop stop = next_stop(step + 1, step + std::min({batch, last_step_ - step, to_anchor,

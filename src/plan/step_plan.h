@@ -56,6 +56,8 @@ struct StepPlan {
     /// The constant terms' part of each diagonal element of the virial, times the volume. The barostat needs it.
     double constant_virial_times_volume = 0;
     PairScheme scheme;
+    /// No result may depend on a clock, or on the order in which threads happen to run.
+    bool is_reproducible = false;
     /// Of the protocol's program, if it has one. There are then no stages.
     std::shared_ptr<const ProgramPlan> program;
 };

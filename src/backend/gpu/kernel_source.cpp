@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/gpu/kernel_files.h"
+#include "backend/gpu/summation.h"
 #include "plan/step_traits.h"
 
 namespace brisk::gpu {
@@ -66,8 +67,8 @@ KernelSource::KernelSource(const System& system, const StepPlan& plan, const Spa
               define("IMAGE_BITS_Y", bits.y) + define("IMAGE_BITS_Z", bits.z) +
               define("HAS_CHARGES", std::ranges::any_of(system.force_field.pair_layers, &PairLayer::acts_on_charges)) +
               define("HAS_SPECIAL_PAIRS", !system.special_pairs.empty()) + kernel_file("layout.h") +
-              kernel_file("numbers.cl") + kernel_file("common.cl") + kernel_file("list.cl") +
-              kernel_file("geometry.cl");
+              kernel_file("numbers.cl") + summation_text(system, plan) + kernel_file("common.cl") +
+              kernel_file("list.cl") + kernel_file("geometry.cl");
 }
 
 std::string KernelSource::lists() const {

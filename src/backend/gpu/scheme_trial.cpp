@@ -145,7 +145,7 @@ std::optional<PairScheme> try_schemes(const Device& device, const System& system
                trials * (setup + setup_per_atom * atoms + 3 * timed_steps * step);
     };
     // Most runs are too short whatever their lists are like, and need not wait for a plan of those.
-    if (plan.scheme.kind != SchemeKind::automatic || plan.scheme.threads_per_list != 0 ||
+    if (plan.is_reproducible || plan.scheme.kind != SchemeKind::automatic || plan.scheme.threads_per_list != 0 ||
         !repays(2, 10 * longest_atom_list)) {
         return std::nullopt;
     }

@@ -215,6 +215,7 @@ void apply(const Flags& flags, MdrunOptions& options) {
     options.is_verbose = flags.is_on("v", false);
     options.gpu = first_gpu(flags.text("gpu_id"));
     options.engine.threads = thread_count(flags);
+    options.engine.reproducible = flags.is_on("reprod", false);
 }
 
 }  // namespace

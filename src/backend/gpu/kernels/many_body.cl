@@ -4,14 +4,14 @@
 
 FUNCTION void deposit(CONTEXT, uint atom, const AtomSums sums, bool with_force, bool with_energy) {
     if (with_force) {
-        atomic_add_double(&deposit_of(atom, 0), sums.force.x);
-        atomic_add_double(&deposit_of(atom, 1), sums.force.y);
-        atomic_add_double(&deposit_of(atom, 2), sums.force.z);
+        atomic_add_double(&deposit_of(atom, 0), force_term(sums.force.x));
+        atomic_add_double(&deposit_of(atom, 1), force_term(sums.force.y));
+        atomic_add_double(&deposit_of(atom, 2), force_term(sums.force.z));
     }
     if (with_energy) {
-        atomic_add_double(&deposit_of(atom, 3), sums.van_der_waals);
+        atomic_add_double(&deposit_of(atom, 3), energy_term(sums.van_der_waals));
         for (int k = 0; k < 6; ++k) {
-            atomic_add_double(&deposit_of(atom, 4 + k), sums.virial[k]);
+            atomic_add_double(&deposit_of(atom, 4 + k), energy_term(sums.virial[k]));
         }
     }
 }
@@ -60,7 +60,7 @@ KERNEL(step_group) void embed_atoms(CONTEXT) {
             slopes[(size_t)layer * settings.stride + i] = embedding.slope[layer];
         }
         if ((OUTPUT > 0 || READS_TOTALS)) {
-            deposit_of(i, 3) += embedding.energy;
+            deposit_of(i, 3) += energy_term(embedding.energy);
         }
         if (embedding.is_past_table) {
             report_fault(PASS, fault_density, anchors[i].w, tick + 1);

@@ -15,12 +15,12 @@
 #endif
 
 /// Adds a whole team's values to a global, or to one of the totals after them. All threads of the group must call.
-#define add_to_program_sum(index, value)                                                                      \
-    {                                                                                                         \
-        const double team_total = sum_lanes((double)(value), program_team);                                   \
-        if (local_id() % program_team == 0 && team_total != 0) {                                              \
-            atomic_add_double(program_sums + group_id() % program_sum_copies * BOX_AT + (index), team_total); \
-        }                                                                                                     \
+#define add_to_program_sum(index, value)                                                  \
+    {                                                                                     \
+        const double team_total = sum_lanes((double)(value), program_team);               \
+        if (local_id() % program_team == 0 && team_total != 0) {                          \
+            add_to_parts(program_sums + (index), program_sum_copies, BOX_AT, team_total); \
+        }                                                                                 \
     }
 #define FLUSH(index) add_to_program_sum(index, partial[index])
 
@@ -47,18 +47,7 @@ FUNCTION void run_once_pass(CONTEXT, const int pass, long step) {
     switch (pass) { ONCE_PASSES default:; }
 }
 
-/// Gives the sum of a global's copies, and clears them.
-FUNCTION double close_program_sum(CONTEXT, uint index) {
-    double total = 0;
-#pragma unroll
-    for (int copy = 0; copy < program_sum_copies; ++copy) {
-        total += program_sums[copy * BOX_AT + index];
-    }
-    for (int copy = 0; copy < program_sum_copies; ++copy) {
-        program_sums[copy * BOX_AT + index] = 0;
-    }
-    return total;
-}
+#define close_program_sum(index) take_parts(program_sums + (index), program_sum_copies, BOX_AT)
 
 /// Gives a pipeline's cell the periodic edges of the program's box, and moves its origin as the box's has moved. There
 /// is a bit in `periodic` for each edge.

@@ -14,7 +14,7 @@ FUNCTION long segment_step(CONTEXT, int segment) { return control->first_step + 
 
 FUNCTION void fold_totals(CONTEXT, bool is_first) {
     if (local_id() < totals_count) {
-        program_values[TOTALS_AT + local_id()] = close_program_sum(PASS, TOTALS_AT + local_id());
+        program_values[TOTALS_AT + local_id()] = close_program_sum(TOTALS_AT + local_id());
     }
 }
 

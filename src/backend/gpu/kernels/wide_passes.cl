@@ -11,7 +11,7 @@
         const long step = segment_step(PASS, segment);                             \
         for (uint index = local_id(); index < GLOBAL_COUNT; index += wide_group) { \
             if (is_due && (closes)) {                                              \
-                program_values[index] = close_program_sum(PASS, index);            \
+                program_values[index] = close_program_sum(index);                  \
             }                                                                      \
         }                                                                          \
         if (is_due && fold != 0) {                                                 \

@@ -119,7 +119,7 @@ void upload_atoms(Commons& commons, const System& system, const Protocol& protoc
     commons.occupants.reserve_zeros(sizeof(unsigned) * commons.slot_count());
     commons.coordinates.reserve_zeros(commons.quad_size() * commons.slot_count());
     commons.kept_coordinates.reserve_zeros(commons.quad_size() * commons.slot_count());
-    commons.forces.reserve_zeros(commons.quad_size() * commons.slot_count());
+    commons.forces.reserve_zeros(commons.force_size() * commons.slot_count());
     commons.brick_starts.reserve_zeros(sizeof(unsigned) * (commons.brick_count() + 1));
     commons.brick_sizes.reserve_zeros(sizeof(unsigned) * commons.brick_count());
 }

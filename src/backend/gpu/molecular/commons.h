@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "backend/gpu/device_buffer.h"
@@ -26,7 +27,7 @@ namespace brisk::gpu::molecular {
     BUFFER(Coordinates, coordinates)      /* by slot */                                                    \
     BUFFER(Coordinates, kept_coordinates) /* by slot, with the state that was last kept */                 \
     BUFFER(double, atom_values)           /* in the System's order: all energies, then all virials */      \
-    BUFFER(real4, forces)                 /* by slot; zero between steps */                                \
+    BUFFER(ForceSum, forces)              /* by slot; zero between steps */                                \
     BUFFER(uint, brick_starts)            /* the first cluster of each, and the number of all */           \
     BUFFER(uint, brick_sizes)             /* in atoms */                                                   \
     BUFFER(double, closed_sums)           /* the last sums, and then the variables that go with a frame */ \
@@ -44,6 +45,7 @@ struct Commons {
     std::size_t brick_count() const { return std::size_t{layout.bricks[0]} * layout.bricks[1] * layout.bricks[2]; }
     std::size_t slot_count() const { return std::size_t{layout.cluster_room} * cluster_size; }
     std::size_t quad_size() const { return 4 * real_size(precision); }
+    std::size_t force_size() const { return is_reproducible ? 4 * sizeof(double) : quad_size(); }
 
     Device& device;
     ProgramCache& programs;
@@ -54,6 +56,8 @@ struct Commons {
     bool is_tilted = false;      ///< Or may come to be.
     unsigned periodic_axes = 0;  ///< A bit for each.
     bool has_exact_lists = false;
+    bool is_reproducible = false;
+    std::string summation;                    ///< As summation_text gives it.
     std::vector<std::uint32_t> system_index;  ///< For each atom in the device's order.
     std::vector<std::uint32_t> device_index;  ///< The inverse.
 

@@ -130,7 +130,7 @@ void MeshSolver::add_influence(const Mesh& mesh) {
 
 void MeshSolver::add_slab(const Mesh& mesh) {
     module_.define("HAS_SLAB", mesh.slab_gap.has_value());
-    module_.own("double", "slab_moments").reserve_zeros(6 * sizeof(double));
+    module_.own("double", "slab_moments").reserve_zeros(sizeof(double) * 3 * (1 + sum_copies));
     const auto height = [&] {
         return slab_height(Traced::input("fraction"), Traced::uniform(mesh.slab_gap.value_or(0)));
     };

@@ -26,6 +26,7 @@ Module::Module(Commons& commons) : commons_(commons) {
     define("constant_count", constant_count);
     include("molecular/layout.h");
     include("numbers.cl");
+    add_text(commons.summation);
     include("molecular/common.cl");
 }
 

@@ -136,9 +136,7 @@ const Module& PairForces::module_for(PairOutput output) const {
         add_physics(module, system_, commons_.precision, with_special);
     }
     module.define("OUTPUT", output);
-    module.define("PAIR_GROUPS_AT_ONCE", output > output_virial || commons_.precision == Precision::full ? 8
-                                         : getenv("GROUPS") ? atoi(getenv("GROUPS"))
-                                                            : 20);
+    module.define("PAIR_GROUPS_AT_ONCE", output > output_virial || commons_.precision == Precision::full ? 8 : 20);
     module.include("molecular/pairs.cl");
     module.include(plan_.is(PairScheme::Kind::supercluster) ? "molecular/super_loop.cl"
                    : plan_.is(PairScheme::Kind::cell)       ? "molecular/cell_loop.cl"

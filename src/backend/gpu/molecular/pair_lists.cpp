@@ -163,6 +163,10 @@ void PairLists::append_search(Launches& launches) const {
     launches.push_back(module_.launch("bin_atoms", layout.atom_count, brick_group));
     launches.push_back(module_.launch("scan_bricks", brick_group, brick_group));
     launches.push_back(module_.launch("fill_bricks", layout.atom_count, brick_group));
+    if (commons_.is_reproducible) {
+        launches.push_back(module_.launch("rank_in_bricks", layout.atom_count, brick_group));
+        launches.push_back(module_.launch("fill_bricks", layout.atom_count, brick_group));
+    }
     launches.push_back(module_.launch("arrange_bricks", commons_.brick_count() * brick_group, brick_group));
     if (!plan_.is(SchemeKind::cell)) {
         launches.push_back(module_.launch("search_clusters", outer_count() * team_size, team_size, 0, pair_branch));

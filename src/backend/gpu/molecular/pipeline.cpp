@@ -6,6 +6,7 @@
 
 #include "backend/gpu/molecular/atom_order.h"
 #include "backend/gpu/program_memory.h"
+#include "backend/gpu/summation.h"
 #include "plan/long_range/mesh_growth.h"
 #include "plan/step_traits.h"
 
@@ -68,6 +69,8 @@ Commons& Pipeline::prepared(Commons& commons) const {
     commons.image_bits = list_plan_.grid.image_bits;
     commons.folding = list_plan_.grid.folding;
     commons.has_exact_lists = list_plan_.is_exact;
+    commons.is_reproducible = plan_.is_reproducible;
+    commons.summation = summation_text(system_, plan_);
 
     Layout& layout = commons.layout;
     layout.type_count = system_.force_field.type_count;

@@ -3,15 +3,7 @@
 /// Adds up the copies of the sums, and clears them.
 FUNCTION void close_sums(CONTEXT, bool adds, uint threads) {
     for (uint index = local_id(); index < layout.sum_count; index += threads) {
-        double total = adds ? closed_sums[index] : 0;
-#pragma unroll 8
-        for (int copy = 0; copy < sum_copies; ++copy) {
-            total += sums[copy * layout.sum_count + index];
-        }
-        for (int copy = 0; copy < sum_copies; ++copy) {
-            sums[copy * layout.sum_count + index] = 0;
-        }
-        closed_sums[index] = total;
+        closed_sums[index] = (adds ? closed_sums[index] : 0) + take_parts(sums + index, sum_copies, layout.sum_count);
     }
 }
 

@@ -151,12 +151,12 @@ FUNCTION double height(GLOBAL const struct Cell* cell, int axis) {
 FUNCTION uint brick_count(CONTEXT) { return layout.bricks[0] * layout.bricks[1] * layout.bricks[2]; }
 
 /// Adds a whole team's values to one of the sums. All threads of the group must call.
-#define add_to_sum(index, value)                                                                        \
-    {                                                                                                   \
-        const double team_total = sum_lanes((double)(value), team_size);                                \
-        if (local_id() % team_size == 0 && team_total != 0) {                                           \
-            atomic_add_double(sums + group_id() % sum_copies * layout.sum_count + (index), team_total); \
-        }                                                                                               \
+#define add_to_sum(index, value)                                                    \
+    {                                                                               \
+        const double team_total = sum_lanes((double)(value), team_size);            \
+        if (local_id() % team_size == 0 && team_total != 0) {                       \
+            add_to_parts(sums + (index), sum_copies, layout.sum_count, team_total); \
+        }                                                                           \
     }
 
 /// Adds a share of a virial and, in the seventh place, an energy to the values of the atom in a slot.
@@ -165,7 +165,8 @@ FUNCTION void add_atom_values(CONTEXT, uint slot, const real* values, real share
     for (int k = 0; k < 7; ++k) {
         if (values[k] != 0) {
             const size_t atom = system_indices[occupants[slot]];
-            atomic_add_double(atom_values + (k < 6 ? layout.atom_count + 6 * atom + k : atom), share * values[k]);
+            atomic_add_double(atom_values + (k < 6 ? layout.atom_count + 6 * atom + k : atom),
+                              energy_term(share * values[k]));
         }
     }
 }

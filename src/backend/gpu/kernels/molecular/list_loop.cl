@@ -92,7 +92,7 @@ FUNCTION void store_cluster(CONTEXT, const Own* own, IN_SHARED real4* exchange) 
             const real4 parts = exchange[local_id() * (force_pitch / 4) + quad];
             sum += (parts.x + parts.y) + (parts.z + parts.w);
         }
-        atomic_add_real((GLOBAL real*)(forces + own->atoms[0].slot + local_id() / 3) + local_id() % 3, sum);
+        add_force_component(forces + own->atoms[0].slot + local_id() / 3, local_id() % 3, sum);
     }
 }
 

@@ -142,7 +142,7 @@ KERNEL(brick_group) void spread(CONTEXT) {
     for (int k = 0; k < 3; ++k) {
         const double moment = sum_lanes(moments[k], team_size);
         if (local_id() % team_size == 0 && moment != 0) {
-            atomic_add_double(slab_moments + k, moment);
+            add_to_parts(slab_moments + 3 + k, sum_copies, 3, moment);
         }
     }
 #endif
@@ -151,10 +151,9 @@ KERNEL(brick_group) void spread(CONTEXT) {
 /// Sets the moments that `spread` has summed aside for `gather`. `totals` is a virial and an energy.
 FUNCTION void close_slab(CONTEXT, double* totals) {
     for (int k = 0; k < 3; ++k) {
-        slab_moments[3 + k] = slab_moments[k];
-        slab_moments[k] = 0;
+        slab_moments[k] = take_parts(slab_moments + 3 + k, sum_copies, 3);
     }
-    add_slab_totals(PASS, slab_moments + 3, control->cell.edges, totals);
+    add_slab_totals(PASS, slab_moments, control->cell.edges, totals);
 }
 
 /// Adds one row's part of the gradient along the mesh's axes.
@@ -215,10 +214,10 @@ KERNEL(brick_group) void gather(CONTEXT) {
                 force.z += (real)inverse[4] * g[0] + (real)inverse[5] * g[1];
             }
             if (HAS_SLAB) {
-                add_slab_force(PASS, slab_moments + 3, control->cell.edges, stencil.strength, stencil.fraction_of_c,
+                add_slab_force(PASS, slab_moments, control->cell.edges, stencil.strength, stencil.fraction_of_c,
                                &force);
             }
-            atomic_add_vector(forces + first_slot + atom, force.x, force.y, force.z);
+            add_force_vector(forces + first_slot + atom, force);
         }
     }
 }

@@ -18,8 +18,7 @@ FUNCTION void pause_mover(CONTEXT, const Mover* mover, uint atom) {
         velocities[state_index(axis, atom)] = mover->velocity[axis];
     }
     if (HAS_PROGRAM) {
-        const real4 force = {(real)mover->force[0], (real)mover->force[1], (real)mover->force[2], 0};
-        forces[slot_in(places[atom])] = force;
+        set_force(forces + slot_in(places[atom]), mover->force[0], mover->force[1], mover->force[2]);
     }
 }
 

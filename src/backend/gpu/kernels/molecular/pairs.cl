@@ -51,9 +51,9 @@ FUNCTION void add_to_groups(CONTEXT, uint label, uint other_label, PairResult pa
     const uint groups =
         (label >> label_group_shift & 0xff) * layout.energy_group_count + (other_label >> label_group_shift & 0xff);
     if (groups != 0 && (pair.van_der_waals != 0 || pair.coulomb != 0)) {
-        GLOBAL double* sum = sums + group_id() % sum_copies * layout.sum_count + layout.sum_group_pairs + 2 * groups;
-        atomic_add_double(sum, share * pair.van_der_waals);
-        atomic_add_double(sum + 1, share * pair.coulomb);
+        GLOBAL double* sum = sums + layout.sum_group_pairs + 2 * groups;
+        add_to_parts(sum, sum_copies, layout.sum_count, share * pair.van_der_waals);
+        add_to_parts(sum + 1, sum_copies, layout.sum_count, share * pair.coulomb);
     }
 }
 
@@ -125,7 +125,7 @@ FUNCTION void store_values(CONTEXT, const Atom* atom) {
 
 FUNCTION void store_force(CONTEXT, uint slot, Real3 force) {
     if (!CENSUS && (force.x != 0 | force.y != 0 | force.z != 0)) {
-        atomic_add_vector(forces + slot, force.x, force.y, force.z);
+        add_force_vector(forces + slot, force);
     }
 }
 

@@ -55,18 +55,17 @@ FUNCTION Site visit_site(CONTEXT, const struct Tile tile, const bool spreads) {
     site.parent = tile_word(tile, 1);
     site.parent_slot = slot_in(places[site.parent]);
     site.edges = unit_edges(&control->cell, false);
-    const real4 force = forces[slot_in(site.place)];
-    site.force = real3(force.x, force.y, force.z);
+    const Real3 force = load_force(forces + slot_in(site.place));
+    site.force = force;
     switch (tile.form) {
         EACH_FORM(VISIT_SITE)
         default:
             visit_weighted(PASS, tile, &site, spreads);
     }
     if (spreads) {
-        const real4 none = {0, 0, 0, 0};
-        forces[slot_in(site.place)] = none;
+        set_force(forces + slot_in(site.place), 0, 0, 0);
         add_force(PASS, site.parent_slot, site.force);
-        add_virial(site.virial, site.offset, real3(force.x, force.y, force.z), -1);
+        add_virial(site.virial, site.offset, force, -1);
     }
     return site;
 }

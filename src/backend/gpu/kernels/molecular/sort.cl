@@ -86,6 +86,19 @@ KERNEL(brick_group) void fill_bricks(CONTEXT) {
     }
 }
 
+/// Places in a brick came from atomics. This gives each atom its rank there instead, for a second filling.
+KERNEL(brick_group) void rank_in_bricks(CONTEXT) {
+    const uint atom = global_id();
+    if (atom < layout.atom_count && !has_fault()) {
+        const uint brick = bins[atom].x;
+        uint rank = 0;
+        for (uint k = 0; k < brick_sizes[brick]; ++k) {
+            rank += occupants[brick_starts[brick] * cluster_size + k] < atom;
+        }
+        bins[atom].y = rank;
+    }
+}
+
 /// A brick's atoms while they are arranged. A segment is a run of units, which are clusters or superclusters. It is
 /// named by its first and its count.
 typedef struct {
@@ -212,7 +225,6 @@ FUNCTION void load_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint 
 }
 
 FUNCTION void store_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint size) {
-    const real4 no_force = {0, 0, 0, 0};
     FOR_EACH_MEMBER {
         const uint atom = piece->atom[member];
         const uint slot = first_slot + piece->position[member];
@@ -226,7 +238,7 @@ FUNCTION void store_piece(CONTEXT, IN_SHARED Piece* piece, uint first_slot, uint
         }
         occupants[slot] = atom;
         labels[slot] = kinds[kind_of[atom]].label;
-        forces[slot] = no_force;
+        set_force(forces + slot, 0, 0, 0);
     }
     if (size + local_id() < slots_for(size)) {
         occupants[first_slot + size + local_id()] = NO_ATOM;

@@ -6,6 +6,4 @@ enum { longest_chain = 5 };
 #define tile_word(tile, row) tile_words[(tile).first_word + (row)*team_size + local_id() % team_size]
 #define has_instance(tile) (local_id() % team_size < (tile).count)
 
-FUNCTION void add_force(CONTEXT, uint slot, Real3 force) {
-    atomic_add_vector(forces + slot, force.x, force.y, force.z);
-}
+FUNCTION void add_force(CONTEXT, uint slot, Real3 force) { add_force_vector(forces + slot, force); }

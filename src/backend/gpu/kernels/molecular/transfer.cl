@@ -24,7 +24,7 @@ KERNEL(brick_group) void keep_state(CONTEXT) {
         const size_t first = 3 * (size_t)system_indices[atom];
         const uint slot = slot_in(places[atom]);
         kept_coordinates[slot] = coordinates[slot];
-        const real4 force = forces[slot];
+        const Real3 force = load_force(forces + slot);
         const real parts[3] = {force.x, force.y, force.z};
         FOR_EACH_AXIS {
             kept_positions[first + axis] = positions[state_index(axis, atom)];

@@ -31,7 +31,7 @@ FUNCTION Holding holding(int kind, real gain, real virial_per_impulse, double ve
 
 FUNCTION Mover load_mover(CONTEXT, uint atom, uint place) {
     const struct Kind kind = kinds[kind_of[atom]];
-    const real4 force = forces[slot_in(place)];
+    const Real3 force = load_force(forces + slot_in(place));
     Mover mover = {{0}, {0}, {force.x, force.y, force.z}};
     FOR_EACH_AXIS {
         mover.position[axis] = mover.start[axis] = positions[state_index(axis, atom)];
@@ -72,11 +72,9 @@ FUNCTION void store_mover(CONTEXT, const struct Cell cell, const Mover* mover, u
     }
     if (stores & publishes) {
         publish(PASS, cell, atom, place, mover->position);
-        const real4 none = {0, 0, 0, 0};
-        forces[slot_in(place)] = none;
+        set_force(forces + slot_in(place), 0, 0, 0);
     } else if (stores & stores_force) {
-        const real4 force = {(real)mover->force[0], (real)mover->force[1], (real)mover->force[2], 0};
-        forces[slot_in(place)] = force;
+        set_force(forces + slot_in(place), mover->force[0], mover->force[1], mover->force[2]);
     }
     if (!isfinite(mover->force[0] + mover->force[1] + mover->force[2])) {
         report_fault(control, fault_force, mover->index);
