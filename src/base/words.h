@@ -5,13 +5,13 @@
 #include <initializer_list>
 #include <iterator>
 #include <limits>
-#include <new>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 namespace brisk {
 
@@ -93,8 +93,8 @@ public:
             throw;
         } catch (const Error& error) {
             fail_line(error.what());
-        } catch (const std::bad_alloc&) {
-            fail_line("there is not enough memory");
+        } catch (const MemoryShortage& shortage) {
+            fail_line(shortage.what());
         }
     }
 

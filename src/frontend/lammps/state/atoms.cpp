@@ -1,12 +1,12 @@
 #include "frontend/lammps/state/atoms.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 namespace brisk::lammps {
 namespace {
@@ -44,9 +44,9 @@ void Atoms::check_room(double count) {
         throw Error(fmt::format("about {:.3g} atoms would be needed, and the limit is {}", count, most));
     }
     constexpr double bytes_per_atom = sizeof(std::int64_t) + 2 * sizeof(Groups) + 2 * sizeof(Vec3d) + sizeof(Vec3i);
-    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    const double memory = usable_memory();
     if (count * bytes_per_atom > memory) {
-        throw Error(fmt::format("about {:.3g} atoms need over {:.0f} GB of memory, and this machine has {:.0f} GB",
+        throw Error(fmt::format("about {:.3g} atoms need over {:.3g} GB of memory, and this job may use {:.3g} GB",
                                 count, count * bytes_per_atom / 1e9, memory / 1e9));
     }
 }
