@@ -57,3 +57,17 @@ add_test(NAME cli COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURC
 set_tests_properties(cli PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTHONDONTWRITEBYTECODE=1")
 brisk_test(plan test_support)
 brisk_test(engine test_support)
+
+if(BRISK_FUZZ)
+    add_executable(fuzzer fuzz/parsers.cpp fuzz/mutations.cpp)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzzer PRIVATE brisk_gromacs brisk_lammps)
+    foreach(layer base io lammps gromacs)
+        target_compile_options(brisk_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+else()
+    # So that it is compiled and linted everywhere.
+    add_library(fuzzer OBJECT fuzz/parsers.cpp fuzz/mutations.cpp)
+    target_compile_options(fuzzer PRIVATE -O0)
+    target_link_libraries(fuzzer PRIVATE brisk_gromacs brisk_lammps)
+endif()

@@ -46,7 +46,8 @@ Header read_header(std::string_view bytes) {
         throw Error("this is not a .tpr file; gmx grompp makes one");
     }
     XdrReader in(bytes);
-    const std::string_view program = header_string(in).substr(mark.size());
+    std::string_view program = header_string(in);
+    program.remove_prefix(std::min(program.size(), mark.size()));
     Header header;
     header.real_size = in.int32();
     header.version = static_cast<TprVersion>(in.int32());
