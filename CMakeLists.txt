@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(brisk VERSION 0.1.0 LANGUAGES CXX)
 
 option(BRISK_TESTS "Build the tests" OFF)
+option(BRISK_MPI "Use MPI if it is found" ON)
 option(BRISK_NATIVE_ONLY "Build the CPU kernels only for the best instruction set of this machine" OFF)
 option(BRISK_UNITY "Compile the sources of each folder as one unit" ON)
 option(BRISK_SANITIZE "Build with address and undefined-behaviour sanitizers; with clang, also the fuzzer" OFF)

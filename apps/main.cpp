@@ -10,6 +10,7 @@
 #include "bench_help.h"
 #include "check.h"
 #include "engine/option_names.h"
+#include "engine/ranks.h"
 #include "frontend/bench/bench.h"
 #include "frontend/bench/lavamd.h"
 #include "frontend/bench/mdbench/mdbench.h"
@@ -18,6 +19,7 @@
 #include "frontend/lammps/command_line.h"
 #include "frontend/lammps/interpreter.h"
 #include "info.h"
+#include "mpi/launch.h"
 
 namespace brisk {
 namespace {
@@ -39,6 +41,8 @@ constexpr const char* lmp_flags_and_examples = R"(Flags of lmp:
   -log, -l FILE|none          The log; log.lammps by default
   -screen, -sc FILE|none      Send the screen's output to a file, or nowhere
   -echo, -e STYLE             Repeat commands on: none, screen, log (default) or both
+  -partition, -p MxN...       Run the script in M partitions side by side, each with its own log
+  -plog, -pscreen FILE|none   The names of their logs and screens, before the partition's number
   -k, -sf, -pk, -nc, -nb      Accepted, with no effect
 
 Examples:
@@ -69,6 +73,7 @@ Other flags of mdrun:
   -nsteps N                   Instead of the input's; -1 for no limit
   -maxh HOURS                 Stop with a checkpoint just before
   -rerun FILE                 Compute the energies of an .xtc, .trr, .gro or .pdb file's frames
+  -multidir FOLDER...         Run the input of each folder, side by side on one GPU
   -resethway  -resetstep N    Leave the first steps out of the timing
   -v                          Report progress
   -nt N  -ntomp N  -gpu_id N  As --threads and --device
@@ -254,6 +259,17 @@ bool has_mdrun_flags(const std::vector<std::string>& arguments) {
     return std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with('-'); });
 }
 
+/// Under mpirun, the ranks share one run, or else deal out its replicas.
+int launch(EngineOptions& options, bool has_replicas, const std::function<int()>& job) {
+    const std::unique_ptr<Communicator> ranks = join_launched_ranks();
+    if (!ranks) {
+        return job();
+    }
+    options.ranks = ranks.get();
+    options.threads = options.threads > 0 ? options.threads : threads_of_rank(*ranks);
+    return has_replicas ? job() : run_on_first_rank(*ranks, job);
+}
+
 int run(std::vector<std::string> arguments) {
     CLI::App app("Brisk: fast molecular dynamics on GPUs and CPUs.", "brisk");
     app.set_version_flag("--version", version);
@@ -264,7 +280,8 @@ int run(std::vector<std::string> arguments) {
     CLI::App* const lmp = app.add_subcommand("lmp", "Run a LAMMPS script")->footer(lmp_flags_and_examples);
     add_run_options(*lmp, script.engine);
     add_ewald_option(*lmp, script.splitting);
-    gromacs::MdrunOptions job{.banner = banner(arguments)};
+    gromacs::MdrunOptions job;
+    job.banner = banner(arguments);
     CLI::App* const mdrun = add_mdrun(app, job);
     std::vector<std::string> paths;
     CLI::App* const check =
@@ -299,10 +316,14 @@ int run(std::vector<std::string> arguments) {
     }
 
     if (lmp->parsed()) {
-        return lammps::run_script(script);
+        const bool has_replicas = script.partition.count > 1;
+        return launch(script.engine, has_replicas,
+                      [&] { return (has_replicas ? lammps::run_partitions : lammps::run_script)(script); });
     }
     if (mdrun->parsed()) {
-        return gromacs::run_mdrun(job);
+        const bool has_replicas = !job.replicas.empty();
+        return launch(job.engine, has_replicas,
+                      [&] { return has_replicas ? gromacs::run_in_folders(job) : gromacs::run_mdrun(job); });
     }
     if (check->parsed()) {
         return paths.empty() ? check_inputs(job.inputs) : check_inputs(paths, script);

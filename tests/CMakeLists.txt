@@ -23,7 +23,7 @@ target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)
 
 # PoCL takes some ten seconds to compile the kernels of a case, so all but one for each pipeline have a label.
 set(first_on_opencl "*.TrajectoryFollowsTheReference/opencl_mixed:*.MolecularWater/opencl_mixed")
-brisk_test(backend/common test_support brisk_gpu ARGUMENTS --gtest_filter=-*opencl*)
+brisk_test(backend/common test_support brisk_gpu brisk_mpi ARGUMENTS --gtest_filter=-*opencl*)
 add_test(NAME backend/common/opencl COMMAND test_backend_common --gtest_filter=${first_on_opencl})
 foreach(shard RANGE 3)
     set(name backend/common/opencl_${shard})

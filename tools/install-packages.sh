@@ -3,8 +3,8 @@
 set -euo pipefail
 
 declare -A packages=(
-    [build]="g++ cmake libcli11-dev libfftw3-dev libfmt-dev libhwy-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers zlib1g-dev"
-    [test]="libgmock-dev libgtest-dev librapidcheck-dev ocl-icd-libopencl1 pocl-opencl-icd python3-pytest"
+    [build]="g++ cmake libcereal-dev libcli11-dev libfftw3-dev libfmt-dev libhwy-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers zlib1g-dev"
+    [test]="libgmock-dev libgtest-dev libopenmpi-dev librapidcheck-dev ocl-icd-libopencl1 openmpi-bin pocl-opencl-icd python3-pytest"
     [lint]="clang-format-14 clang-tidy-14 git jq libomp-14-dev python3-venv"
 )
 

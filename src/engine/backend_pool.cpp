@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "backend/cpu/cpu_backend.h"
+#include "backend/cpu/ranks/rank_backend.h"
 #include "backend/gpu/gpu_backend.h"
 #include "backend/reference/reference_backend.h"
 #include "engine/hardware.h"
@@ -131,14 +132,18 @@ BackendChoice BackendPool::load_on(BackendKind kind, const System& system, const
         backend->load(system, state, plan, precision);
     }
     const double batch = atom_steps_per_batch(kind) / static_cast<double>(system.atom_count() + 1);
-    return last_.emplace(BackendChoice{.backend = *backend,
-                                       .description = fmt::format("{}, {} precision", backend->description(),
-                                                                  precision == Precision::mixed ? "mixed" : "double"),
-                                       .plan = std::move(plan),
-                                       .precision = precision,
-                                       .threads = kind == BackendKind::cpu ? cpu_threads() : 1,
-                                       .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4)),
-                                       .is_gpu = kind == BackendKind::cuda || kind == BackendKind::opencl});
+    const int ranks = options_.ranks != nullptr ? options_.ranks->size() : 1;
+    const bool ranks_wait = ranks > 1 && kind != BackendKind::cpu;
+    return last_.emplace(BackendChoice{
+        .backend = *backend,
+        .description = fmt::format("{}{}, {} precision", backend->description(),
+                                   ranks_wait ? fmt::format(", on the first of {} ranks alone", ranks) : "",
+                                   precision == Precision::mixed ? "mixed" : "double"),
+        .plan = std::move(plan),
+        .precision = precision,
+        .threads = kind == BackendKind::cpu ? ranks * cpu_threads() : 1,
+        .steps_per_batch = static_cast<std::int64_t>(std::clamp(batch, 1.0, 2e4)),
+        .is_gpu = kind == BackendKind::cuda || kind == BackendKind::opencl});
 }
 
 bool BackendPool::would_use_gpu(std::size_t atoms, std::int64_t steps) {
@@ -183,12 +188,13 @@ std::unique_ptr<Backend> BackendPool::open(BackendKind kind) const {
     if (kind == BackendKind::reference) {
         return make_reference_backend();
     }
-    if (kind == BackendKind::cpu && options_.backend != BackendKind::cpu) {
-        return make_cpu_backend(cpu_threads());
+    const bool is_named = kind != BackendKind::cpu || options_.backend == BackendKind::cpu;
+    if (is_named) {
+        require_device(kind, options_.device);
     }
-    require_device(kind, options_.device);
-    if (kind == BackendKind::cpu) {
-        return make_cpu_backend(cpu_threads(), options_.device);
+    if (const int instruction_set = is_named ? options_.device : 0; kind == BackendKind::cpu) {
+        return options_.ranks != nullptr ? make_rank_backend(*options_.ranks, cpu_threads(), instruction_set)
+                                         : make_cpu_backend(cpu_threads(), instruction_set);
     }
     return make_gpu_backend(kind == BackendKind::cuda ? GpuApi::cuda : GpuApi::opencl, options_.device);
 }

@@ -27,15 +27,6 @@ constexpr std::int64_t steps_between_anchors = 5000;
 constexpr double least_seconds_between_copies = 2;
 constexpr double share_of_time_for_copies = 0.002;
 
-void add_statistics(BackendStatistics& sum, const BackendStatistics& part, int sign) {
-    sum.list_builds += sign * part.list_builds;
-    for (const StageTime& stage : part.stages) {
-        if (const auto same = std::ranges::find(sum.stages, stage.name, &StageTime::name); same != sum.stages.end()) {
-            same->seconds += sign * stage.seconds;
-        }
-    }
-}
-
 /// A step at which the back end hands control back.
 struct Stop {
     std::int64_t step;
@@ -317,7 +308,7 @@ private:
 
     BackendStatistics statistics() const {
         BackendStatistics sum = backend_.statistics();
-        add_statistics(sum, earlier_, 1);
+        add_statistics(sum, earlier_);
         return sum;
     }
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -21,7 +20,7 @@ namespace {
 constexpr int write_flags = O_WRONLY | O_CREAT | O_CLOEXEC;
 constexpr mode_t default_permissions = 0666;
 
-std::atomic<int> discarders = 0;
+thread_local int discarders = 0;
 
 }  // namespace
 

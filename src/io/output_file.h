@@ -43,7 +43,7 @@ private:
     gzFile_s* file_ = nullptr;
 };
 
-/// While one lives, each OutputFile that is opened drops what it is given and touches no file.
+/// While one lives, each OutputFile that its thread opens drops what it is given and touches no file.
 class DiscardedOutput {
 public:
     DiscardedOutput();

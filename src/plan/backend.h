@@ -29,8 +29,12 @@ struct BackendStatistics {
     std::vector<StageTime> stages;  ///< Time inside `advance`.
     std::int64_t list_builds = 0;
     double skin = 0;
-    std::size_t device_bytes = 0;  ///< Zero on the CPU.
+    std::size_t device_bytes = 0;              ///< Zero on the CPU.
+    double bytes_sent = 0, messages_sent = 0;  ///< By the first of several ranks.
 };
+
+/// Adds the counts of `part`, and the times of the stages that both have.
+void add_statistics(BackendStatistics& sum, const BackendStatistics& part, int sign = 1);
 
 /// The size of the last force computation.
 struct PairWork {

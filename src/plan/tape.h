@@ -25,6 +25,7 @@ struct Tape {
         bool operator==(const Result&) const = default;
     };
 
+    Tape() = default;
     explicit Tape(const Pass& pass);
 
     bool reads(Variable::Kind kind) const;
@@ -43,8 +44,8 @@ struct Tape {
         }
     }
 
-    Pass::Scope scope;
-    std::int64_t interval;
+    Pass::Scope scope = Pass::Scope::once;
+    std::int64_t interval = 1;
     std::vector<Instruction> instructions;
     std::vector<Result> assignments, sums;
 

@@ -21,7 +21,9 @@ def test_version_help_and_info(brisk):
     [
         ("", 2, "Usage"),
         ("lmp -in", 2, "-in needs a value"),
-        ("lmp -partition 2x1", 2, '"-partition"'),
+        ("lmp -partition 2x1", 2, "-partition needs -in"),
+        ("lmp -partition 2x", 2, "-partition takes"),
+        ("lmp -reorder nth 2", 2, '"-reorder"'),
         ("lmp -in absent", 1, 'cannot open "absent"'),
         ("lmp --backend abacus", 2, "abacus"),
         ("lmp --threads 0", 2, "--threads"),

@@ -208,7 +208,7 @@ def test_a_signal_ends_an_endless_run(brisk):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-multidir", "a", "b"], "-multidir is not supported"),
+        (["-multidir", "a", "b"], '"a" is not a folder'),
         (["-replex", "100"], "-replex is not supported"),
         (["-cpi"], "GROMACS wrote this checkpoint"),
         (["-t", "state.cpt"], "gmx trjconv -f state.cpt"),

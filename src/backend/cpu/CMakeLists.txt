@@ -1,6 +1,6 @@
 include(CheckCXXSourceRuns)
 
-brisk_layer(backend/cpu USES brisk_plan PRIVATE OpenMP::OpenMP_CXX FFTW::fftw3 FFTW::fftw3f EXCLUDE /cpu/simd/)
+brisk_layer(backend/cpu USES brisk_domain PRIVATE OpenMP::OpenMP_CXX FFTW::fftw3 FFTW::fftw3f EXCLUDE /cpu/simd/)
 
 # Only Highway's headers are used, so the program does not need its library.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)

@@ -17,6 +17,19 @@ constexpr std::uint32_t j_below_i = 0x7310;
 /// Repeats a tile's mask for the three kinds of special pairs.
 constexpr std::uint64_t in_each_kind = 0x0001'0001'0001;
 
+constexpr int duty_count = static_cast<int>(domain::Duty::ghost_undecided) + 1;
+/// For an atom of each Duty, the lowest of each four bits: whether its pair with one of that Duty is this rank's.
+constexpr std::array<std::uint32_t, duty_count> partners_taken = [] {
+    std::array<std::uint32_t, duty_count> bits{};
+    for (int a = 0; a < duty_count; ++a) {
+        for (int b = 0; b < duty_count; ++b) {
+            bits[a] |=
+                takes_pair(static_cast<domain::Duty>(a), static_cast<domain::Duty>(b)) ? 1U << cluster_size * b : 0;
+        }
+    }
+    return bits;
+}();
+
 template <class Real>
 Real squared_radius(double radius) {
     return static_cast<Real>(square(radius * (1 + distance_margin)));
@@ -70,6 +83,14 @@ void DomainLists<Real>::search(const SearchSite<Real>& site, double radius) {
         sources_[local] = source;
         filled_[local] = cluster_size - std::ranges::count(site.atoms.clusters[source].atom.lane, no_atom);
     });
+    taken_.reset(site.duties.empty() ? 0 : sources_.size());
+    for (std::size_t local = 0; local < taken_.size(); ++local) {
+        taken_[local] = 0;
+        for (int slot = 0; slot < filled_[local]; ++slot) {
+            taken_[local] |=
+                partners_taken[static_cast<int>(site.duties[site.atoms.clusters[sources_[local]].atom[slot]])] << slot;
+        }
+    }
     clear(site.halo.owned_count());
     search_side(site, Halo::Side::ahead, radius);
     if (site.halo.has_both_sides()) {
@@ -96,9 +117,10 @@ void DomainLists<Real>::search_side(const SearchSite<Real>& site, Halo::Side sid
         near_boxes_.reset(most_found);
         const Span clusters = grid.segment(segments.begin + index).clusters;
         for (std::size_t cluster = clusters.begin; cluster < clusters.end; ++cluster, ++row) {
-            const std::size_t count = site.kernels.find_near_boxes(boxes, links_.data(), links_.size(), cluster,
-                                                                   box_radius, near_boxes_.data());
+            std::size_t count = site.kernels.find_near_boxes(boxes, links_.data(), links_.size(), cluster, box_radius,
+                                                             near_boxes_.data());
             list_candidates(row, count, side);
+            count = site.duties.empty() ? count : keep_own_pairs(site, row, count);
             list.resize(list.starts[row] + count);
             const std::array<std::size_t, 2> starts{0, count};
             site.kernels.prune(geometry, {row, row + 1}, {starts.data(), candidates_.data()},
@@ -116,6 +138,24 @@ void DomainLists<Real>::list_candidates(std::size_t row, std::size_t count, Halo
     std::transform(near_boxes_.data(), near_boxes_.data() + count, candidates_.data(), [&](std::uint32_t cluster) {
         return Tile{cluster, (cluster == row ? within_row : of_row) & pairs_of_j[filled_[cluster]]};
     });
+}
+
+template <class Real>
+std::size_t DomainLists<Real>::keep_own_pairs(const SearchSite<Real>& site, std::size_t row, std::size_t count) {
+    std::array<int, cluster_size> shifts{};
+    for (int slot = 0; slot < filled_[row]; ++slot) {
+        shifts[slot] = cluster_size * static_cast<int>(site.duties[site.atoms.clusters[sources_[row]].atom[slot]]);
+    }
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        Tile tile = candidates_[index];
+        const std::uint32_t taken = taken_[tile.cluster];
+        tile.pairs &= (taken >> shifts[0] & 0xf) | (taken >> shifts[1] & 0xf) << 4 | (taken >> shifts[2] & 0xf) << 8 |
+                      (taken >> shifts[3] & 0xf) << 12;
+        candidates_[kept] = tile;
+        kept += tile.pairs != 0 ? 1 : 0;
+    }
+    return kept;
 }
 
 template <class Real>

@@ -8,6 +8,7 @@
 #include "backend/cpu/halo.h"
 #include "backend/cpu/scheme.h"
 #include "backend/cpu/tile_list.h"
+#include "domain/duty.h"
 
 namespace brisk::cpu {
 
@@ -22,6 +23,7 @@ struct SearchSite {
     const Coordinates<Real>* coordinates;
     int domain;
     Scheme scheme;
+    std::span<const domain::Duty> duties;  ///< By atom; empty on a single rank.
 };
 
 /// The tiles in the rows of one domain's own clusters.
@@ -77,6 +79,8 @@ private:
 
     void search_side(const SearchSite<Real>& site, Halo::Side side, double radius);
     void list_candidates(std::size_t row, std::size_t count, Halo::Side side);
+    /// Takes out of the candidates the pairs that are for other ranks. Returns how many are left.
+    std::size_t keep_own_pairs(const SearchSite<Real>& site, std::size_t row, std::size_t count);
     /// Fills `partners_` and `marks_`. False if two clusters have had to share a mark.
     bool mark_partners(const Cluster& cluster, const SpecialPairs& pairs, const std::uint32_t* slots);
     void separate_marked(std::size_t row, Halo::Side side);
@@ -90,6 +94,7 @@ private:
     // For each local cluster.
     Buffer<std::uint32_t> sources_;  ///< In Atoms::clusters.
     Buffer<std::uint8_t> filled_;
+    Buffer<std::uint32_t> taken_;  ///< For each Duty, four bits: the atoms that this rank pairs such an atom with.
 
     std::vector<Link> links_;
     Buffer<std::uint32_t> near_boxes_;

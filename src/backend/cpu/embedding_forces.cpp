@@ -64,7 +64,6 @@ void EmbeddingForces<Real>::embed(int domain) {
     auto& own = site_.domains[domain];
     const Atoms& atoms = site_.neighbourhood.atoms();
     const std::size_t count = atoms.owned_by(domain).size() * cluster_size;
-    densities_.fold(domain);
     const Real* densities = densities_.values(domain);
     for (std::size_t slot = 0; slot < count; ++slot) {
         if (densities[slot] > layer_.density_grid.end) {
@@ -116,8 +115,8 @@ void EmbeddingForces<Real>::add_embedding_energies(int domain) {
     if (!site_.wanted.needs_energy()) {
         return;
     }
-    site_.neighbourhood.atoms().for_each_atom(domain, [&](std::size_t local, const Cluster& /*cluster*/, int slot) {
-        const Real energy = (*energies_.at(domain, local))[slot];
+    site_.neighbourhood.atoms().for_each_atom(domain, [&](std::size_t local, const Cluster& cluster, int slot) {
+        const Real energy = site_.neighbourhood.is_own(cluster.atom[slot]) ? (*energies_.at(domain, local))[slot] : 0;
         site_.domains[domain].totals.van_der_waals += energy;
         if (site_.wanted.atom_energies) {
             (*site_.atom_energies.at(domain, local))[slot] += energy;

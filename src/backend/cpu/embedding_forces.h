@@ -13,6 +13,9 @@ public:
     EmbeddingForces(ForceSite<Real>& site, const EmbeddingLayer& layer);
 
     void sum_densities(int domain);
+    void fold_densities(int domain) { densities_.fold(domain); }
+    /// By slot, as far as this rank's pairs give them.
+    Real* densities(int domain) { return densities_.values(domain); }
     void embed(int domain);
     /// Adds to the site's open sums. If nothing will add to them later, `is_last` lets it drain them on the way.
     void add(int domain, bool is_last);

@@ -1,5 +1,6 @@
 #include "backend/cpu/forces.h"
 
+#include "backend/cpu/rank.h"
 #include "plan/program/program_plan.h"
 #include "plan/step_traits.h"
 
@@ -7,8 +8,9 @@ namespace brisk::cpu {
 
 template <class Real>
 Forces<Real>::Forces(const Kernels<Real>& kernels, Team& team, const System& system,
-                     const Neighbourhood<Real>& neighbourhood, const StepPlan& plan)
-    : team_(team), site_(kernels, system, neighbourhood), pair_forces_(site_) {
+                     const Neighbourhood<Real>& neighbourhood, const StepPlan& plan,
+                     std::span<const std::int32_t> seen_atoms)
+    : team_(team), seen_atoms_(seen_atoms), site_(kernels, system, neighbourhood), pair_forces_(site_) {
     if (changes_box(plan) || (plan.program && plan.program->reads_totals())) {
         moments_.emplace(neighbourhood);
     }
@@ -62,11 +64,38 @@ void Forces<Real>::compute(Fields wanted, bool wants_virial, const std::function
             start(domain);
             std::ranges::for_each(embedding_forces_, [&](auto& layer) { layer.sum_densities(domain); });
         });
-        team_.for_each_domain(
-            [&](int domain) { std::ranges::for_each(embedding_forces_, [&](auto& layer) { layer.embed(domain); }); });
+        for (EmbeddingForces<Real>& layer : embedding_forces_) {
+            if (team_.rank() != nullptr) {
+                complete_densities(layer);
+            }
+            team_.for_each_domain([&](int domain) {
+                if (team_.rank() == nullptr) {
+                    layer.fold_densities(domain);
+                }
+                layer.embed(domain);
+            });
+        }
         team_.for_each_domain([&](int domain) { add_all(domain); });
     }
     has_new_clusters_ = false;
+}
+
+template <class Real>
+void Forces<Real>::complete_densities(EmbeddingForces<Real>& layer) {
+    std::vector<Real> by_atom(team_.rank()->job().seen_system.atom_count());
+    const auto for_each_density = [&](int domain, const auto& visit) {
+        site_.neighbourhood.atoms().for_each_atom(domain, [&](std::size_t local, const Cluster& cluster, int slot) {
+            visit(layer.densities(domain)[local * cluster_size + slot], by_atom[seen_atoms_[cluster.atom[slot]]]);
+        });
+    };
+    team_.for_each_domain([&](int domain) {
+        layer.fold_densities(domain);
+        for_each_density(domain, [](Real in_slot, Real& of_atom) { of_atom = in_slot; });
+    });
+    team_.rank()->ghosts().fold(std::span{by_atom});
+    team_.rank()->ghosts().fetch(std::span{by_atom});
+    team_.for_each_domain(
+        [&](int domain) { for_each_density(domain, [](Real& in_slot, Real of_atom) { in_slot = of_atom; }); });
 }
 
 template <class Real>

@@ -15,8 +15,9 @@ namespace brisk::cpu {
 template <class Real>
 class Forces {
 public:
+    /// On one of several ranks, `seen_atoms` has each atom's index in the seen system.
     Forces(const Kernels<Real>& kernels, Team& team, const System& system, const Neighbourhood<Real>& neighbourhood,
-           const StepPlan& plan);
+           const StepPlan& plan, std::span<const std::int32_t> seen_atoms = {});
 
     const ForceSite<Real>& site() const { return site_; }
     void note_new_clusters() { has_new_clusters_ = true; }
@@ -34,8 +35,10 @@ private:
     template <class Visit>
     void for_each_output(const Visit& visit);
     void add_all(int domain);
+    void complete_densities(EmbeddingForces<Real>& layer);
 
     Team& team_;
+    std::span<const std::int32_t> seen_atoms_;
     ForceSite<Real> site_;
     PairForces<Real> pair_forces_;
     std::deque<EmbeddingForces<Real>> embedding_forces_;

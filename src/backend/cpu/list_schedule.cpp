@@ -32,6 +32,10 @@ ListSchedule::ListSchedule(double cutoff, const FixedLives& lives)
 
 void ListSchedule::limit_search(double approach) { search_limit_ = std::min(search_limit_, approach); }
 
+bool ListSchedule::will_search(double since_search, bool is_jump) const {
+    return search_.is_used_up(since_search, is_jump) || since_search >= search_limit_;
+}
+
 ListSchedule::Due ListSchedule::after_step(double since_search, double since_pruning, bool is_jump) {
     ++search_.age;
     ++pruning_.age;

@@ -29,6 +29,9 @@ public:
     /// Ends the searched list's life at this approach, if it would last longer.
     void limit_search(double approach);
 
+    /// Whether this approach would make `after_step` ask for a search.
+    bool will_search(double since_search, bool is_jump) const;
+
     /// Takes how much any two atoms may have approached since each list was made. The caller must do what is due.
     /// After a jump, which is any move but a time step, even lists of fixed lives miss no pair.
     Due after_step(double since_search, double since_pruning, bool is_jump);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "backend/cpu/rank.h"
+
 namespace brisk::cpu {
 namespace {
 
@@ -18,10 +20,12 @@ double approach(const LongestMoves& moves) { return std::sqrt(moves.first) + std
 
 template <class Real>
 Neighbourhood<Real>::Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                                   const StepPlan& plan, const std::optional<FixedLives>& lives)
+                                   const StepPlan& plan, const std::optional<FixedLives>& lives,
+                                   std::span<const domain::Duty> duties)
     : kernels_(kernels),
       team_(team),
       system_(system),
+      duties_(duties),
       scheme_(system.force_field.cutoff() > 0 ? plan.scheme : PairScheme{}),
       cutoff_(system.force_field.cutoff()),
       encoding_(cutoff_),
@@ -125,6 +129,7 @@ double Neighbourhood<Real>::box_drift(const Box& earlier) const {
 template <class Real>
 bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves, bool is_jump) {
     if (!grid_) {
+        has_any_rank(false);
         return false;
     }
     LongestMoves since_search, since_pruning;
@@ -138,13 +143,23 @@ bool Neighbourhood<Real>::note_step(std::span<const MotionResult> moves, bool is
     }
     // After such a leap, coordinates may have come round to near where they were.
     const double leap = squared_step > square(cutoff_) ? Bounds::infinity : 0;
-    const auto due = schedule_.after_step(unit() * approach(since_search) + box_drift(box_at_search_) + leap,
-                                          unit() * approach(since_pruning) + box_drift(box_at_pruning_), is_jump);
+    const double searched_approach = unit() * approach(since_search) + box_drift(box_at_search_) + leap;
+    // Ranks search at the same steps, or each would wait for all the others' searches.
+    if (has_any_rank(schedule_.will_search(searched_approach, is_jump))) {
+        schedule_.limit_search(0);
+    }
+    const auto due =
+        schedule_.after_step(searched_approach, unit() * approach(since_pruning) + box_drift(box_at_pruning_), is_jump);
     // A pruning that is still to come will be of this box.
     if (due != ListSchedule::Due::nothing || domains_[0].must_prune) {
         order_pruning();
     }
     return due == ListSchedule::Due::search;
+}
+
+template <class Real>
+bool Neighbourhood<Real>::has_any_rank(bool holds) const {
+    return team_.rank() != nullptr ? team_.rank()->ranks.roll_call(holds ? 1 : 0) > 0 : holds;
 }
 
 template <class Real>
@@ -248,8 +263,8 @@ template <class Real>
 void Neighbourhood<Real>::make_lists(int domain) {
     Domain& own = domains_[domain];
     fetch_ghosts(domain);
-    const SearchSite<Real> site{kernels_.list,          *grid_, atoms_, halos_[domain], encoding_,
-                                own.coordinates.data(), domain, scheme_};
+    const SearchSite<Real> site{kernels_.list,          *grid_, atoms_,  halos_[domain], encoding_,
+                                own.coordinates.data(), domain, scheme_, duties_};
     own.lists.search(site, cutoff_ + schedule_.search_skin());
     if (slots_.size() > 0) {
         own.special_slack = own.lists.separate_special_pairs(site, system_.special_pairs, slots_.data(), cutoff_);

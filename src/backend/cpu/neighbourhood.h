@@ -15,7 +15,11 @@ template <class Real>
 class Neighbourhood {
 public:
     Neighbourhood(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                  const StepPlan& plan, const std::optional<FixedLives>& lives = std::nullopt);
+                  const StepPlan& plan, const std::optional<FixedLives>& lives = std::nullopt,
+                  std::span<const domain::Duty> duties = {});
+
+    /// False for a copy of another rank's atom.
+    bool is_own(std::int32_t atom) const { return duties_.empty() || domain::is_own(duties_[atom]); }
 
     const Atoms& atoms() const { return atoms_; }
     Atoms& atoms() { return atoms_; }
@@ -81,6 +85,7 @@ private:
 
     TrackedPlacement<Real> placement(int domain);
     double box_drift(const Box& earlier) const;
+    bool has_any_rank(bool holds) const;
     void order_pruning();
     void aim_ghosts(int domain);
     void aim_offsets(int domain);
@@ -92,6 +97,7 @@ private:
     const Kernels<Real>& kernels_;
     Team& team_;
     const System& system_;
+    std::span<const domain::Duty> duties_;  ///< By atom; empty on a single rank.
     Scheme scheme_;
     double cutoff_;
     Encoding<Real> encoding_;

@@ -13,11 +13,16 @@
 
 namespace brisk::cpu {
 
+struct Rank;
+
 /// The threads of a run. Work is cut into a fixed number of domains, so results do not depend on how many threads
 /// OpenMP really supplies.
 class Team {
 public:
-    explicit Team(int domain_count) : domains_(domain_count) {}
+    explicit Team(int domain_count, const Rank* rank = nullptr) : rank_(rank), domains_(domain_count) {}
+
+    /// None unless other processes have other atoms of the system. Only the leading thread may call them.
+    const Rank* rank() const { return rank_; }
 
     int size() const { return static_cast<int>(domains_.size()); }
 
@@ -65,6 +70,7 @@ private:
     void run_unclaimed(std::uint64_t phase, int first_domain, int stride);
 
     Signal phases_started_, domains_finished_;
+    const Rank* rank_;
     const void* job_ = nullptr;
     void (*call_)(const void*, int) = nullptr;
     std::atomic<bool> is_dismissed_ = false, has_failure_ = false;

@@ -80,10 +80,14 @@ void ThreeBodyForces<Real>::start_job(int domain, Span rows) {
     Room& room = rooms_[domain];
     room.rows.resize(std::max<std::size_t>(room.rows.size(), 1));
     std::ranges::fill(room.leg_counts, 0);
+    const Atoms& atoms = site_.neighbourhood.atoms();
+    const Cluster* clusters = atoms.clusters.data() + atoms.owned_by(domain).begin;
     room.destinations.reset(rows.size() * cluster_size);
     for (std::uint32_t lane = 0; lane < room.destinations.size(); ++lane) {
         const auto slot = static_cast<std::uint32_t>(rows.begin * cluster_size + lane);
         room.destinations[lane] = {0, lane, slot};
+        const std::int32_t atom = clusters[slot / cluster_size].atom[slot % cluster_size];
+        room.is_own[lane] = atom != no_atom && site_.neighbourhood.is_own(atom);
         if (needs_types_) {
             room.rows[0].element[lane] = layer_.elements[static_cast<std::size_t>(site_.types.values(domain)[slot])];
         }
@@ -107,6 +111,9 @@ void ThreeBodyForces<Real>::add_legs(int domain, Span rows) {
         const Hit& hit = batch.hits[number / tile_size];
         const std::uint32_t i = number % tile_size / cluster_size, j = number % cluster_size;
         const std::uint32_t slot = hit.cluster * cluster_size + j;
+        if (!room.is_own[(hit.row - rows.begin) * cluster_size + i]) {
+            continue;
+        }
         std::size_t type_j = 0, type_pair = 0;
         if (needs_types_) {
             const auto type_i = static_cast<std::int64_t>(types[hit.row * cluster_size + i]);

@@ -27,6 +27,7 @@ private:
         Buffer<std::uint32_t> pair_numbers;
         Buffer<Destination> destinations;
         std::uint32_t leg_counts[centres_per_job];
+        bool is_own[centres_per_job]{};  ///< A copy of another rank's atom is no centre.
     };
 
     void start_job(int domain, Span rows);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "base/error.h"
@@ -29,10 +30,10 @@ const Names with_one_value{"deffnm", "nsteps",    "maxh",      "resetstep", "max
 const Names with_optional_file{"s",  "f",  "c",  "p",     "n",   "r",   "t",     "o",      "x",
                                "e",  "g",  "co", "rerun", "cpi", "cpo", "table", "tablep", "dhdl",
                                "px", "pf", "ro", "ra",    "rs",  "rt",  "swap"};
-const Names with_list{"dd", "tableb"};
-const Names unsupported{"multidir", "multi", "plumed", "membed", "mp",    "mn",      "ei",      "eo",
-                        "awh",      "mtx",   "tpi",    "tpid",   "field", "imdport", "imdwait", "imdterm",
-                        "imdpull",  "if",    "pforce", "rb",     "po",    "pp"};
+const Names with_list{"dd", "tableb", "multidir"};
+const Names unsupported{"multi",   "plumed",  "membed", "mp",     "mn",    "ei",      "eo",
+                        "awh",     "mtx",     "tpi",    "tpid",   "field", "imdport", "imdwait",
+                        "imdterm", "imdpull", "if",     "pforce", "rb",    "po",      "pp"};
 
 bool is_among(std::string_view name, const Names& names) { return std::ranges::find(names, name) != names.end(); }
 
@@ -69,8 +70,14 @@ public:
         if (!values_.emplace(name, is_negated ? "no" : values.empty() ? "" : values[0]).second) {
             throw Error(fmt::format("-{} is given twice", name));
         }
+        if (name == "multidir") {
+            folders.assign(values.begin(), values.end());
+        }
         return true;
     }
+
+    std::vector<std::string> folders;  ///< Of -multidir.
+    std::filesystem::path folder;      ///< That names of files are taken to be in.
 
     bool has(std::string_view name) const { return values_.contains(name); }
     std::string text(std::string_view name) const { return has(name) ? values_.find(name)->second : ""; }
@@ -97,7 +104,7 @@ public:
 
     /// A name without one of the extensions gets the first with which it exists, or else the first of all.
     std::string file(std::string_view name, std::string_view usual_stem, const Names& extensions, bool is_input) const {
-        std::string stem = text(name).empty() ? std::string(usual_stem) : text(name);
+        std::string stem = folder / (text(name).empty() ? std::string(usual_stem) : text(name));
         const std::string own = std::filesystem::path(text(name)).extension();
         if (is_among(own, extensions) || (is_input && (own == ".gz" || is_among(plain_key(own), extensions)))) {
             return stem;
@@ -175,6 +182,32 @@ CheckpointOptions checkpoint_options(const Flags& flags) {
             .is_numbered = flags.is_on("cpnum", false)};
 }
 
+RunFiles files_in(Flags flags, const std::string& folder) {
+    flags.folder = folder;
+    RunFiles files{.folder = folder, .inputs = input_files(flags), .checkpoints = checkpoint_options(flags)};
+    files.outputs = output_files(flags, files.inputs.run_input.empty());
+    if (flags.has("rerun")) {
+        files.rerun = flags.file("rerun", stem_of(flags, "rerun"), {".xtc", ".trr", ".gro", ".g96", ".pdb"}, true);
+    }
+    return files;
+}
+
+void check_folders(const std::vector<std::string>& folders) {
+    constexpr std::size_t most_folders = 1024;
+    if (folders.empty() || folders.size() > most_folders) {
+        throw Error(fmt::format("-multidir takes 1 to {} folders", most_folders));
+    }
+    std::set<std::filesystem::path> seen;
+    for (const std::string& folder : folders) {
+        if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
+            throw Error(fmt::format("-multidir: \"{}\" is not a folder", folder));
+        }
+        if (!seen.insert(std::filesystem::canonical(folder)).second) {
+            throw Error(fmt::format("-multidir: the folder \"{}\" is given twice", folder));
+        }
+    }
+}
+
 /// Zero if the flags leave it open. More threads than cores would only wait for each other.
 int thread_count(const Flags& flags) {
     const std::int64_t cores = std::max(std::thread::hardware_concurrency(), 1U);
@@ -200,11 +233,12 @@ void apply(const Flags& flags, MdrunOptions& options) {
     if (flags.integer("replex", 0) > 0) {
         throw Error("-replex is not supported");
     }
-    options.checkpoints = checkpoint_options(flags);
-    options.inputs = input_files(flags);
-    options.outputs = output_files(flags, options.inputs.run_input.empty());
-    if (flags.has("rerun")) {
-        options.rerun = flags.file("rerun", stem_of(flags, "rerun"), {".xtc", ".trr", ".gro", ".g96", ".pdb"}, true);
+    static_cast<RunFiles&>(options) = files_in(flags, {});
+    if (flags.has("multidir")) {
+        check_folders(flags.folders);
+    }
+    for (const std::string& folder : flags.folders) {
+        options.replicas.push_back(files_in(flags, folder));
     }
     options.most_warnings = flags.integer("maxwarn", 0).value_or(0);
     options.steps = flags.integer("nsteps", -2) == -2 ? std::nullopt : flags.integer("nsteps", -1);

@@ -11,4 +11,7 @@ RunInput runnable_input(const MdrunOptions& options, Problems& problems);
 /// Runs an input and returns the exit status. Throws Error with the user's message.
 int run_mdrun(MdrunOptions options);
 
+/// Runs the replicas side by side. One that fails says so, and the others go on.
+int run_in_folders(const MdrunOptions& options);
+
 }  // namespace brisk::gromacs

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/options.h"
 #include "plan/long_range/long_range.h"
@@ -33,12 +34,17 @@ struct CheckpointOptions {
     bool is_numbered = false;
 };
 
-/// What mdrun's command line says.
-struct MdrunOptions {
+struct RunFiles {
+    std::string folder;  ///< That the other names start with, for one of -multidir.
     InputFiles inputs;
     OutputFiles outputs;
     CheckpointOptions checkpoints;
     std::string rerun;  ///< Empty for a run.
+};
+
+/// What mdrun's command line says.
+struct MdrunOptions : RunFiles {
+    std::vector<RunFiles> replicas;  ///< For each folder of -multidir.
     std::int64_t most_warnings = 0;
     std::optional<std::int64_t> steps;  ///< -1 for no limit.
     std::optional<double> most_hours;

@@ -34,12 +34,33 @@ void add_variable(Operands values, ScriptOptions& options) {
     options.variables.emplace_back(values[0], std::vector(values.begin() + 1, values.end()));
 }
 
+/// Each is N, for one partition, or MxN for M. Brisk shares out the cores itself, whatever N says.
+void count_partitions(Operands values, ScriptOptions& options) {
+    std::size_t count = 0;
+    for (const std::string_view value : values) {
+        const std::size_t cross = value.find('x');
+        const std::optional<std::int64_t> times =
+            cross == std::string_view::npos ? 1 : parse_integer(value.substr(0, cross));
+        if (!(times > 0 && parse_integer(value.substr(cross + 1)) > 0)) {
+            throw Error(fmt::format("-partition takes sizes such as 4 or 8x2, not \"{}\"", value));
+        }
+        if (count += *times; count > Partition::most) {
+            throw Error(fmt::format("-partition: there can be at most {} partitions", Partition::most));
+        }
+    }
+    options.partition.count = count;
+}
+
 constexpr Flag flags[] = {
     {"-in", "-i", 1, false, [](Operands values, ScriptOptions& options) { options.input = values[0]; }},
     {"-log", "-l", 1, false, [](Operands values, ScriptOptions& options) { options.log = values[0]; }},
     {"-screen", "-sc", 1, false, [](Operands values, ScriptOptions& options) { options.screen = values[0]; }},
     {"-echo", "-e", 1, false, set_echo},
     {"-var", "-v", 2, true, add_variable},
+    {"-partition", "-p", 1, true, count_partitions},
+    {"-plog", "-pl", 1, false, [](Operands values, ScriptOptions& options) { options.partition_log = values[0]; }},
+    {"-pscreen", "-ps", 1, false,
+     [](Operands values, ScriptOptions& options) { options.partition_screen = values[0]; }},
     {"-kokkos", "-k", 1, true},
     {"-suffix", "-sf", 1, true},
     {"-package", "-pk", 1, true},
@@ -83,6 +104,9 @@ std::vector<std::string> take_lmp_flags(std::span<const std::string> arguments, 
             flag.apply(arguments.first(count), options);
         }
         arguments = arguments.subspan(count);
+    }
+    if (options.partition.count > 1 && options.input.empty()) {
+        throw Error("-partition needs -in, since each partition reads the script");
     }
     return others;
 }

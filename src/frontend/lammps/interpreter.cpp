@@ -45,7 +45,8 @@ int interpret(const ScriptOptions& options, Console& console, const std::shared_
     runner.run_taker = options.run_taker;
     runner.skips_steps = rehearsal != nullptr;
     Restarts restarts;
-    Job job{console, script, variables, world, pair, fixes, computes, thermo, dumps, runner, restarts};
+    Job job{console,  script, variables, world,  pair,     fixes,
+            computes, thermo, dumps,     runner, restarts, options.partition};
 
     if (options.engine.threads > 0) {
         omp_set_num_threads(options.engine.threads);  // For the set-up commands.
@@ -75,6 +76,7 @@ std::vector<std::string> find_problems(const ScriptOptions& options, const std::
         Rehearsal rehearsal(problems, with_early_mistakes);
         // A formula may ask for an energy, which is no reason to start a GPU.
         interpret({.variables = options.variables,
+                   .partition = options.partition,
                    .engine = {.backend = BackendKind::cpu, .threads = options.engine.threads}},
                   silent, file, &rehearsal);
     } catch (const Rehearsal::End&) {
@@ -92,14 +94,18 @@ void refuse_any(const std::vector<std::string>& problems) {
 
 }  // namespace
 
+void refuse_overwriting_script(const ScriptOptions& options) {
+    if (same_file(options.input, options.log) || same_file(options.input, options.screen)) {
+        throw Error(fmt::format("\"{}\" is the script, and would be overwritten by the output", options.input));
+    }
+}
+
 int run_script(const ScriptOptions& options) {
     const Stopwatch clock;
     // The script is opened and checked first, so that a mistyped name or a refusal does not cost the last job's log.
     const auto file =
         std::make_shared<ScriptFile>(options.input.empty() ? LineReader::standard_input() : LineReader(options.input));
-    if (same_file(options.input, options.log) || same_file(options.input, options.screen)) {
-        throw Error(fmt::format("\"{}\" is the script, and would be overwritten by the output", options.input));
-    }
+    refuse_overwriting_script(options);
     const bool is_typed_in = options.input.empty() && isatty(STDIN_FILENO) != 0;
     bool is_rehearsed = false;
     if (!is_typed_in) {

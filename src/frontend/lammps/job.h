@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frontend/lammps/partition.h"
+
 namespace brisk::lammps {
 
 class Console;
@@ -27,6 +29,7 @@ struct Job {
     Dumps& dumps;
     Runner& runner;
     Restarts& restarts;
+    Partition partition;
 };
 
 }  // namespace brisk::lammps

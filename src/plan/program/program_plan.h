@@ -23,6 +23,7 @@ using PlannedStep = std::variant<PlannedPass, HoldByForces, HoldVelocities>;
 
 /// A StepProgram as tapes, and what back ends need to know of it.
 struct ProgramPlan {
+    ProgramPlan() = default;
     /// Throws std::logic_error if the program breaks a rule, or the state does not fit it.
     ProgramPlan(const StepProgram& program, const System& system, const State& state);
 

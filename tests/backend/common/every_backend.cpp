@@ -4,16 +4,23 @@
 #include <map>
 
 #include "engine/hardware.h"
+#include "engine/ranks.h"
+#include "mpi/launch.h"
 
 namespace brisk::test {
 
 namespace {
 
+Communicator* launched_ranks = nullptr;
+
 Simulation& shared_simulation(const BackendCase& backend, bool audit) {
     // Never destroyed: a GPU driver may shut down before static objects do.
     static auto& simulations = *new std::map<std::tuple<BackendKind, Precision, bool>, Simulation>;
-    const EngineOptions options{
-        .backend = backend.kind, .threads = 2, .precision = backend.precision, .audit_pairs = audit};
+    const EngineOptions options{.backend = backend.kind,
+                                .threads = launched_ranks != nullptr ? 1 : 2,
+                                .precision = backend.precision,
+                                .ranks = launched_ranks,
+                                .audit_pairs = audit};
     return simulations.try_emplace({backend.kind, backend.precision, audit}, options).first->second;
 }
 
@@ -74,3 +81,14 @@ INSTANTIATE_TEST_SUITE_P(, EveryBackend, testing::ValuesIn(backend_cases(is_thor
 INSTANTIATE_TEST_SUITE_P(, EveryPrecision, testing::ValuesIn(backend_cases(true)), testing::PrintToStringParamName());
 
 }  // namespace brisk::test
+
+/// Under mpirun, the shared simulations spread their work on the CPU over the ranks.
+int main(int argc, char** argv) {
+    const std::unique_ptr<brisk::Communicator> ranks = brisk::join_launched_ranks();
+    brisk::test::launched_ranks = ranks.get();
+    const auto run_tests = [&] {
+        testing::InitGoogleTest(&argc, argv);
+        return RUN_ALL_TESTS();
+    };
+    return ranks ? brisk::run_on_first_rank(*ranks, run_tests) : run_tests();
+}

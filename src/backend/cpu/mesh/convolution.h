@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "backend/cpu/buffer.h"
@@ -29,6 +30,12 @@ public:
     void convolve(int row, const MeshGeometry& geometry, double volume, WaveSums* sums, Scratch& scratch);
     /// Third round: each plane.
     void get_plane(int plane, Real* values, Scratch& scratch);
+
+    /// What the rounds hand on for successive rows of one plane.
+    std::span<Real> waves(std::size_t plane, Span rows) {
+        const std::size_t length = std::size_t{2} * waves_of_row_;
+        return {waves_.data() + (plane * row_count_ + rows.begin) * length, rows.size() * length};
+    }
 
 private:
     const MeshKernels<Real>& kernels_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/cpu/rank.h"
 #include "plan/backend.h"
 
 namespace brisk::cpu {
@@ -86,6 +87,9 @@ MeshSolver<Real>::MeshSolver(const MeshKernels<Real>& kernels, Team& team, const
         domain.plain_plane.assign_zeros(shape_.row_count * shape_.row_stride);
         domain.scratch = convolution_.make_scratch();
     }
+    if (team.rank() != nullptr) {
+        shared_planes_.emplace(team.rank()->ranks, plane_count, shape_.row_count, domains_[0].plain_plane.size());
+    }
 }
 
 template <class Real>
@@ -113,21 +117,74 @@ void MeshSolver<Real>::assign(int domain, std::span<const std::int32_t> atoms) {
 }
 
 template <class Real>
-void MeshSolver<Real>::compute(const Vec3d* positions, bool wants_totals) {
-    const auto share_out = [&](int count, const auto& work) {
-        team_.for_each_domain([&](int domain) {
-            const Span share = team_.share(count, domain);
-            for (std::size_t index = share.begin; index < share.end; ++index) {
-                work(domains_[domain], static_cast<int>(index));
-            }
-        });
-    };
-    team_.for_each_domain([&](int domain) { spread(domains_[domain], positions); });
-    share_out(geometry_.size[0], [&](Domain& domain, int plane) { collect_plane(domain, plane); });
-    share_out(geometry_.size[1], [&](Domain& domain, int row) {
+template <class Work>
+void MeshSolver<Real>::share_out(Span items, const Work& work) {
+    team_.for_each_domain([&](int domain) {
+        const Span share = team_.share(items.size(), domain);
+        for (std::size_t index = share.begin; index < share.end; ++index) {
+            work(domains_[domain], static_cast<int>(items.begin + index));
+        }
+    });
+}
+
+template <class Real>
+void MeshSolver<Real>::convolve_rows(Span rows, bool wants_totals) {
+    share_out(rows, [&](Domain& domain, int row) {
         convolution_.convolve(row, geometry_, box_.volume(), wants_totals ? &domain.sums : nullptr, domain.scratch);
     });
-    share_out(geometry_.size[0], [&](Domain& domain, int plane) { hand_out_plane(domain, plane); });
+}
+
+template <class Real>
+void MeshSolver<Real>::solve(bool wants_totals) {
+    const Span planes{0, static_cast<std::size_t>(geometry_.size[0])};
+    share_out(planes, [&](Domain& domain, int plane) {
+        collect_plane(plane, domain.plain_plane.data());
+        convolution_.put_plane(plane, domain.plain_plane.data(), domain.scratch);
+    });
+    convolve_rows({0, static_cast<std::size_t>(geometry_.size[1])}, wants_totals);
+    share_out(planes, [&](Domain& domain, int plane) {
+        convolution_.get_plane(plane, domain.plain_plane.data(), domain.scratch);
+        hand_out_plane(plane, domain.plain_plane.data());
+    });
+}
+
+template <class Real>
+void MeshSolver<Real>::solve_with_other_ranks(bool wants_totals) {
+    SharedPlanes<Real>& shared = *shared_planes_;
+    std::vector<int> reached;
+    for (int plane = 0; plane < geometry_.size[0]; ++plane) {
+        if (std::ranges::any_of(domains_, [&](const Domain& domain) { return domain.planes[plane] != nullptr; })) {
+            reached.push_back(plane);
+        }
+    }
+    shared.start(reached);
+    share_out({0, reached.size()},
+              [&](Domain& /*domain*/, int index) { collect_plane(reached[index], shared.reached(index)); });
+    shared.send_to_owners();
+    share_out(shared.own_planes(), [&](Domain& domain, int plane) {
+        shared.add_up(plane, domain.plain_plane.data());
+        convolution_.put_plane(plane, domain.plain_plane.data(), domain.scratch);
+    });
+    shared.turn(convolution_, true);
+    convolve_rows(shared.own_rows(), wants_totals);
+    shared.turn(convolution_, false);
+    share_out(shared.own_planes(), [&](Domain& domain, int plane) {
+        convolution_.get_plane(plane, domain.plain_plane.data(), domain.scratch);
+        shared.answer(plane, domain.plain_plane.data());
+    });
+    shared.send_back();
+    share_out({0, reached.size()},
+              [&](Domain& /*domain*/, int index) { hand_out_plane(reached[index], shared.reached(index)); });
+}
+
+template <class Real>
+void MeshSolver<Real>::compute(const Vec3d* positions, bool wants_totals) {
+    team_.for_each_domain([&](int domain) { spread(domains_[domain], positions); });
+    if (shared_planes_) {
+        solve_with_other_ranks(wants_totals);
+    } else {
+        solve(wants_totals);
+    }
     team_.for_each_domain([&](int domain) {
         stencils_.gather(job_for(domains_[domain], potential_planes_), domains_[domain].forces.data());
     });
@@ -183,22 +240,18 @@ void MeshSolver<Real>::make_room_for_planes(Domain& domain) const {
 }
 
 template <class Real>
-void MeshSolver<Real>::collect_plane(Domain& domain, int plane) {
-    Real* plain = domain.plain_plane.data();
-    std::fill_n(plain, domain.plain_plane.size(), Real{0});
+void MeshSolver<Real>::collect_plane(int plane, Real* plain) const {
+    std::fill_n(plain, shape_.row_count * shape_.row_stride, Real{0});
     for (const Domain& other : domains_) {
         if (other.planes[plane] != nullptr) {
             stencils_.add_strips(shape_, other.planes[plane], plain);
         }
     }
     for_each_wrapped_point(shape_, plain, [](Real& value, Real image) { value += image; });
-    convolution_.put_plane(plane, plain, domain.scratch);
 }
 
 template <class Real>
-void MeshSolver<Real>::hand_out_plane(Domain& domain, int plane) {
-    Real* plain = domain.plain_plane.data();
-    convolution_.get_plane(plane, plain, domain.scratch);
+void MeshSolver<Real>::hand_out_plane(int plane, Real* plain) {
     for_each_wrapped_point(shape_, plain, [](Real value, Real& image) { image = value; });
     stencils_.cut_strips(shape_, plain, potential_planes_[plane]);
 }
@@ -223,11 +276,12 @@ void MeshSolver<Real>::add_slab_term(const Vec3d* positions, double gap) {
         const SlabMoments<double> part = std::exchange(domain.moments, {});
         moments = {moments.net + part.net, moments.first + part.first, moments.second + part.second};
     }
+    moments = sum_over_ranks(team_, moments);
     const double area = box_.lengths.x * box_.lengths.y;
     for_each_atom([&](Domain& domain, std::size_t k, double strength, double height) {
         domain.forces[k][2] += static_cast<Real>(moments.force_along_z(strength, height, area));
     });
-    const double energy = moments.energy(area, box_.lengths.z);
+    const double energy = moments.energy(area, box_.lengths.z) / sum_over_ranks(team_, 1.0);
     totals_.energy += energy;
     totals_.virial += SlabMoments<double>::virial(energy);
 }

@@ -1,17 +1,20 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "backend/cpu/mesh/convolution.h"
+#include "backend/cpu/mesh/shared_planes.h"
 #include "backend/cpu/team.h"
 #include "base/box.h"
 #include "physics/mesh/slab.h"
 
 namespace brisk::cpu {
 
-/// The forces of one Mesh. Each domain spreads its atoms onto planes of its own, which are added in a fixed order.
+/// The forces of one Mesh. Each domain spreads its atoms onto planes of its own, which are added in a fixed order. On
+/// one of several ranks, energy and virial are a part of the whole.
 template <class Real>
 class MeshSolver {
 public:
@@ -49,8 +52,13 @@ private:
     StencilJob<Real> job_for(Domain& domain, const std::vector<Real*>& planes) const;
     void spread(Domain& domain, const Vec3d* positions);
     void make_room_for_planes(Domain& domain) const;
-    void collect_plane(Domain& domain, int plane);
-    void hand_out_plane(Domain& domain, int plane);
+    template <class Work>
+    void share_out(Span items, const Work& work);
+    void convolve_rows(Span rows, bool wants_totals);
+    void solve(bool wants_totals);
+    void solve_with_other_ranks(bool wants_totals);
+    void collect_plane(int plane, Real* plain) const;
+    void hand_out_plane(int plane, Real* plain);
     void add_slab_term(const Vec3d* positions, double gap);
 
     const MeshKernels<Real>& kernels_;
@@ -66,6 +74,7 @@ private:
     Buffer<Real> potential_;
     std::vector<Real*> potential_planes_;
     std::vector<Domain> domains_;
+    std::optional<SharedPlanes<Real>> shared_planes_;
     WaveSums totals_;
 };
 

@@ -1,5 +1,7 @@
 #include "backend/cpu/molecular/coupled_atoms.h"
 
+#include "backend/cpu/rank.h"
+
 namespace brisk::cpu {
 
 CoupledAtoms::CoupledAtoms(Team& team, const System& system, const Protocol& protocol, const CouplingPlan& couplings)
@@ -51,11 +53,15 @@ CouplingSums<double> CoupledAtoms::measure(const std::vector<Vec3d>& velocities)
     for (const CouplingSums<double>& part : parts) {
         for (std::size_t bath = 0; bath < all.twice_kinetic_by_bath.size(); ++bath) {
             all.twice_kinetic_by_bath[bath] += part.twice_kinetic_by_bath[bath];
-            all.twice_kinetic += part.twice_kinetic_by_bath[bath];
         }
         for (std::size_t group = 0; group < all.momenta.size(); ++group) {
             all.momenta[group] += part.momenta[group];
         }
+    }
+    add_over_ranks(team_, all.twice_kinetic_by_bath);
+    add_over_ranks(team_, all.momenta);
+    for (const Tensor& of_bath : all.twice_kinetic_by_bath) {
+        all.twice_kinetic += of_bath;
     }
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/cpu/rank.h"
 #include "physics/constraint/registry.h"
 #include "plan/constraint_solver.h"
 #include "plan/coupling_step.h"
@@ -164,7 +165,8 @@ void Integrator<Real>::plan_legs(const UpdateJob& job) {
         dampings_[bath] = couplings_.damping(bath);
         thermal_energies_[bath] = bath_target(baths[bath], couplings_.time_of(job.step));
     }
-    noise_ = {couplings_.seed, job.step, dampings_.data(), thermal_energies_.data()};
+    noise_ = {couplings_.seed, job.step, dampings_.data(), thermal_energies_.data(),
+              team_.rank() != nullptr ? team_.rank()->job().seen_numbers.data() : nullptr};
 
     legs_.clear();
     auto first = job.stages.begin();

@@ -13,24 +13,29 @@ namespace brisk::cpu {
 /// Where the time of molecular steps goes.
 struct StepTimes {
     Stopwatch clock;
-    double pairs = 0, mesh = 0, listed = 0, search = 0, pruning = 0, sums = 0, update = 0;
+    double pairs = 0, mesh = 0, listed = 0, search = 0, pruning = 0, sums = 0, update = 0, ghosts = 0;
 
     /// Adds the time since the last call.
     void charge(double StepTimes::*part) { this->*part += clock.lap(); }
 
     std::vector<StageTime> stages() const {
-        return {{"Pairs", pairs},   {"Mesh", mesh},       {"Listed", listed}, {"Sums", sums},
-                {"Search", search}, {"Pruning", pruning}, {"Update", update}};
+        std::vector<StageTime> all{{"Pairs", pairs},   {"Mesh", mesh},       {"Listed", listed}, {"Sums", sums},
+                                   {"Search", search}, {"Pruning", pruning}, {"Update", update}};
+        if (ghosts > 0) {
+            all.push_back({"Ghosts", ghosts});
+        }
+        return all;
     }
 };
 
-/// All forces of a molecular system, summed in the System's order. Vectors have a spare entry at the end.
+/// All forces of a molecular system, summed in the System's order. Vectors have a spare entry at the end. On one
+/// of several ranks, forces come from the seen system, and results are complete for the own atoms and the totals.
 template <class Real>
 class MolecularForces {
 public:
     /// The state's virtual sites must be in place.
     MolecularForces(const Kernels<Real>& kernels, Team& team, const System& system, const State& state,
-                    const StepPlan& plan, StepTimes& times);
+                    const StepPlan& plan, const std::optional<FixedLives>& lives, StepTimes& times);
 
     const std::vector<Vec3d>& forces() const { return forces_; }
     std::vector<Vec3d>& forces() { return forces_; }
@@ -62,10 +67,15 @@ private:
         std::int32_t non_finite_force = no_atom;
     };
 
-    void sum(int domain, const std::vector<Vec3d>& positions, bool checks);
+    const Vec3d* seen(const std::vector<Vec3d>& positions) const;
+    void see(const std::vector<Vec3d>& positions);
+    void sum(Span all);
+    void complete(int domain, const std::vector<Vec3d>& positions, bool checks);
+    void complete_over_ranks(Frame& frame, Fields fields) const;
 
     Team& team_;
-    const System& system_;
+    const System &system_, &seen_system_;
+    std::vector<Vec3d> seen_positions_;
     StepTimes& times_;
     Box box_;
     std::vector<SiteShare> shares_;

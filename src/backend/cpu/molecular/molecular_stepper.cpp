@@ -7,29 +7,31 @@
 
 #include "backend/cpu/molecular/coupled_atoms.h"
 #include "backend/cpu/molecular/integrator.h"
+#include "backend/cpu/molecular/list_lives.h"
 #include "backend/cpu/molecular/molecular_forces.h"
 #include "backend/cpu/molecular/ordered_state.h"
+#include "backend/cpu/rank.h"
 #include "plan/site_placement.h"
 
 namespace brisk::cpu {
 namespace {
 
-/// Lists of fixed lives are sized anew when the box has shrunk to this share of its volume.
-constexpr double shrunken_volume = 0.9;
-
 template <class Real>
 class MolecularStepper : public Stepper {
 public:
     MolecularStepper(const Kernels<Real>& kernels, int domain_count, const System& system, const State& state,
-                     const StepPlan& plan)
+                     const StepPlan& plan, const Rank* rank)
         : kernels_(kernels),
-          team_(domain_count),
+          team_(domain_count, rank),
           system_(system),
           plan_(plan),
           couplings_(system, plan),
           state_(with_sites_placed(system, state)),
           moved_(system.atom_count() + 1) {
         state_.coupling = couplings_.variables_of(state);
+        if (rank != nullptr) {
+            couplings_.inverse_group_masses = rank->inverse_group_masses;
+        }
         add_spare_entries(state_);
         team_.assemble([&] {
             integrator_.emplace(kernels.update, team_, system, plan_, couplings_);
@@ -64,11 +66,21 @@ public:
             times_.clock.lap();
             for (std::int64_t taken = 1; taken <= steps; ++taken) {
                 start_step();
-                compute_forces(taken == steps ? std::optional(wanted) : std::nullopt);
-                take_stages(plan_.after_forces, state_.step);
+                end_step(taken == steps ? std::optional(wanted) : std::nullopt);
             }
             times_.charge(&StepTimes::update);
         });
+    }
+
+    void open_step(bool /*is_last*/) override {
+        times_.clock.lap();
+        team_.assemble([&] { start_step(); });
+    }
+
+    void close_step(const std::optional<Fields>& wanted) override {
+        times_.clock.lap();
+        team_.assemble([&] { end_step(wanted); });
+        times_.charge(&StepTimes::update);
     }
 
     Frame snapshot(Fields wanted) override {
@@ -97,7 +109,12 @@ private:
         earlier_searches_ += forces_ ? forces_->searches() + 1 : 0;
         state_.positions.pop_back();
         state_.velocities.pop_back();
-        forces_.emplace(kernels_, team_, system_, state_, plan_, times_);
+        // Only the whole system tells how long lists may live, so a rank that has outlived that misses no pair.
+        const Rank* rank = team_.rank();
+        const std::optional<FixedLives> lives = rank == nullptr ? choose_list_lives(system_, state_, plan_)
+                                                : forces_       ? std::nullopt
+                                                                : rank->lives;
+        forces_.emplace(kernels_, team_, system_, state_, plan_, lives, times_);
         add_spare_entries(state_);
         volume_of_lists_ = state_.box.volume();
     }
@@ -110,6 +127,11 @@ private:
         if (wanted) {
             forces_->require_finite(state_.step);
         }
+    }
+
+    void end_step(const std::optional<Fields>& wanted) {
+        compute_forces(wanted);
+        take_stages(plan_.after_forces, state_.step);
     }
 
     /// Parts 4 to 7 of a StepPlan.
@@ -174,7 +196,7 @@ private:
     /// Leaves the new positions in `moved_`.
     UpdateResult try_stages(std::span<const Stage> stages, std::int64_t fault_step, std::vector<Vec3d>& velocities,
                             bool wants_virial) {
-        const UpdateResult result = integrator_->run(
+        UpdateResult result = integrator_->run(
             {stages, state_.step, state_.box, state_.positions, forces_->forces(), moved_, velocities, wants_virial});
         if (result.runaway != no_atom || result.constraint_failed != no_atom) {
             forces_->require_finite(state_.step);
@@ -182,6 +204,7 @@ private:
                 ? AtomFault(AtomFault::Kind::runaway, result.runaway, fault_step)
                 : AtomFault(AtomFault::Kind::constraint_failed, result.constraint_failed, fault_step);
         }
+        result.virial = wants_virial ? sum_over_ranks(team_, result.virial) : result.virial;
         return result;
     }
 
@@ -189,7 +212,8 @@ private:
     void add_motion(Totals& totals) {
         std::vector<Tensor> by_bath = coupled_atoms_->measure(state_.velocities).twice_kinetic_by_bath;
         std::vector<Tensor> later = by_bath;
-        if (!plan_.before_forces.empty() && (plan_.protocol.leapfrog || !system_.constraints.empty())) {
+        if (!plan_.before_forces.empty() &&
+            (plan_.protocol.leapfrog || !system_.constraints.empty() || team_.rank() != nullptr)) {
             trial_velocities_ = state_.velocities;
             totals.virial += try_stages(plan_.before_forces, state_.step + 1, trial_velocities_, true).virial;
             if (plan_.protocol.leapfrog) {
@@ -225,13 +249,13 @@ private:
 
 template <class Real>
 std::unique_ptr<Stepper> make_molecular_stepper(const Kernels<Real>& kernels, int domain_count, const System& system,
-                                                const State& state, const StepPlan& plan) {
-    return std::make_unique<MolecularStepper<Real>>(kernels, domain_count, system, state, plan);
+                                                const State& state, const StepPlan& plan, const Rank* rank) {
+    return std::make_unique<MolecularStepper<Real>>(kernels, domain_count, system, state, plan, rank);
 }
 
 template std::unique_ptr<Stepper> make_molecular_stepper(const Kernels<float>&, int, const System&, const State&,
-                                                         const StepPlan&);
+                                                         const StepPlan&, const Rank*);
 template std::unique_ptr<Stepper> make_molecular_stepper(const Kernels<double>&, int, const System&, const State&,
-                                                         const StepPlan&);
+                                                         const StepPlan&, const Rank*);
 
 }  // namespace brisk::cpu

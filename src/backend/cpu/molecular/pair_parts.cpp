@@ -1,9 +1,11 @@
 #include "backend/cpu/molecular/pair_parts.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "backend/cpu/molecular/list_lives.h"
+#include "backend/cpu/rank.h"
 #include "model/column_builder.h"
 #include "plan/inert_types.h"
 
@@ -119,9 +121,9 @@ void merge_types(System& system) {
     system.force_field.type_count = static_cast<int>(kept.size());
 }
 
-void add_part(const System& system, Kinds kinds, std::vector<PairPart>& parts) {
+void add_part(const System& system, const Team& team, Kinds kinds, std::vector<PairPart>& parts) {
     std::vector<std::int32_t> atoms = atoms_that_feel(system, kinds);
-    if (atoms.empty()) {
+    if (sum_over_ranks(team, static_cast<double>(atoms.size())) == 0) {
         return;
     }
     PairPart& part = parts.emplace_back();
@@ -133,9 +135,12 @@ void add_part(const System& system, Kinds kinds, std::vector<PairPart>& parts) {
                    .force_field = system.force_field,
                    .energy_group_count = system.energy_group_count,
                    .energy_groups = pick(system.energy_groups, atoms)};
+    for (std::size_t index = 0; team.rank() != nullptr && index < atoms.size(); ++index) {
+        part.duties.push_back(team.rank()->ghosts().duties()[atoms[index]]);
+    }
     part.atoms = std::move(atoms);
     std::erase_if(part.system.force_field.pair_layers, [&](const PairLayer& layer) { return !kinds.has(layer); });
-    if (!has_many_body_layers(system.force_field)) {
+    if (!has_many_body_layers(system.force_field) && !part.atoms.empty()) {
         merge_types(part.system);
     }
     for (std::size_t mesh = 0; mesh < system.meshes.size(); ++mesh) {
@@ -145,18 +150,35 @@ void add_part(const System& system, Kinds kinds, std::vector<PairPart>& parts) {
     }
 }
 
+/// A centre needs all of its neighbours, whichever rank takes their pairs.
+void set_three_body_layers_apart(std::vector<PairPart>& parts) {
+    PairPart centres = parts.front();
+    centres.meshes.clear();
+    centres.system.force_field.pair_layers.clear();
+    centres.system.force_field.embedding_layers.clear();
+    std::ranges::replace_if(centres.duties, std::not_fn(domain::is_own), domain::Duty::ghost_taken);
+    parts.front().system.force_field.three_body_layers.clear();
+    if (parts.front().system.force_field.cutoff() == 0 && parts.front().meshes.empty()) {
+        parts.clear();
+    }
+    parts.push_back(std::move(centres));
+}
+
 }  // namespace
 
-std::vector<PairPart> split_pair_work(const System& system) {
+std::vector<PairPart> split_pair_work(const System& system, const Team& team) {
     constexpr Kinds van_der_waals{true, false}, coulomb{false, true}, both{true, true};
+    const auto pairs = [&](Kinds kinds) { return sum_over_ranks(team, pair_count(system, kinds)); };
     std::vector<PairPart> parts;
     if (!has_many_body_layers(system.force_field) &&
-        cost_of_either * (pair_count(system, van_der_waals) + pair_count(system, coulomb)) <
-            cost_of_both * pair_count(system, both)) {
-        add_part(system, coulomb, parts);
-        add_part(system, van_der_waals, parts);
+        cost_of_either * (pairs(van_der_waals) + pairs(coulomb)) < cost_of_both * pairs(both)) {
+        add_part(system, team, coulomb, parts);
+        add_part(system, team, van_der_waals, parts);
     } else {
-        add_part(system, both, parts);
+        add_part(system, team, both, parts);
+    }
+    if (team.rank() != nullptr && !parts.empty() && !system.force_field.three_body_layers.empty()) {
+        set_three_body_layers_apart(parts);
     }
     return parts;
 }

@@ -2,15 +2,18 @@
 
 #include <vector>
 
+#include "backend/cpu/team.h"
+#include "domain/duty.h"
 #include "model/system.h"
 
 namespace brisk::cpu {
 
 /// Some layers of a force field with the atoms that feel them, as a system of its own.
 struct PairPart {
-    System system;                    ///< Types that these layers treat alike are merged.
-    std::vector<std::int32_t> atoms;  ///< Their indices in the whole system, rising.
-    std::vector<std::size_t> meshes;  ///< Of the whole system; they act on none but these atoms.
+    System system;                     ///< Types that these layers treat alike are merged.
+    std::vector<std::int32_t> atoms;   ///< Their indices in the whole system, rising.
+    std::vector<std::size_t> meshes;   ///< Of the whole system; they act on none but these atoms.
+    std::vector<domain::Duty> duties;  ///< For each atom; empty on a single rank.
 };
 
 /// The values of some atoms; none if there are none at all.
@@ -25,6 +28,7 @@ std::vector<T> pick(const std::vector<T>& values, const std::vector<std::int32_t
 
 /// Coulomb and van der Waals layers become two parts if that is faster. In water the one then has a shorter cut-off,
 /// and the other a third of the atoms. Each layer and each mesh that acts on any atom is in one part.
-std::vector<PairPart> split_pair_work(const System& system);
+/// All ranks get the same parts.
+std::vector<PairPart> split_pair_work(const System& system, const Team& team);
 
 }  // namespace brisk::cpu

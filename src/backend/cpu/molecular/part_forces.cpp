@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/cpu/rank.h"
 #include "backend/cpu/snapshot.h"
 #include "plan/long_range/mesh_growth.h"
 
@@ -33,8 +34,8 @@ PartForces<Real>::PartForces(const Kernels<Real>& kernels, Team& team, const Sys
     : mesh_kernels_(kernels.mesh),
       team_(team),
       part_(std::move(part)),
-      neighbourhood_(kernels, team, part_.system, state_of(part_, state), plan, lives),
-      forces_(kernels, team, part_.system, neighbourhood_, plan),
+      neighbourhood_(kernels, team, part_.system, state_of(part_, state), plan, lives, part_.duties),
+      forces_(kernels, team, part_.system, neighbourhood_, plan, part_.atoms),
       domains_(team.size()),
       moves_(team.size()),
       places_(part_.atoms.size()) {
@@ -48,9 +49,15 @@ PartForces<Real>::PartForces(const Kernels<Real>& kernels, Team& team, const Sys
 template <class Real>
 void PartForces<Real>::make_mesh_solvers(const Box& box) {
     meshes_.clear();
+    std::array<int, 3> axes = neighbourhood_.sorted_axes();
+    if (const Rank* rank = team_.rank()) {
+        for (int& axis : axes) {
+            axis = static_cast<int>(rank->ranks.roll_call(rank->ranks.rank() == 0 ? axis : 0));
+        }
+    }
     for (Mesh& mesh : grown_meshes_) {
         mesh = grown_to(box, std::move(mesh));
-        meshes_.emplace_back(mesh_kernels_, team_, mesh, box, neighbourhood_.sorted_axes());
+        meshes_.emplace_back(mesh_kernels_, team_, mesh, box, axes);
     }
 }
 

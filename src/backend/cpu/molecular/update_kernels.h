@@ -38,6 +38,7 @@ struct BathNoise {
     std::uint64_t seed;
     std::int64_t step;
     const double *dampings, *thermal_energies;  ///< By bath.
+    const std::int32_t* numbers;                ///< By atom: its index in the whole system. None if this is the whole.
 };
 
 /// Stages that each atom can take by itself. Vectors are in the System's order.

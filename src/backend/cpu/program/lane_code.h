@@ -49,10 +49,11 @@ struct AtomArrays {
 struct Lanes {
     std::size_t count;
     AtomArrays atoms;
-    const std::int32_t* places;  ///< By lane: in the System's order, or among the bodies; no_atom for an empty lane.
-    bool are_in_order;           ///< Whether each place follows the one before.
-    const std::int32_t* bodies;  ///< By lane.
-    const double* labels;        ///< Columns by lane, of which the first is one for a lane that is not empty.
+    const std::int32_t* places;   ///< By lane: in the System's order, or among the bodies; no_atom for an empty lane.
+    const std::int32_t* numbers;  ///< By lane: the place in the whole system, which noise depends on.
+    bool are_in_order;            ///< Whether each place follows the one before.
+    const std::int32_t* bodies;   ///< By lane.
+    const double* labels;         ///< Columns by lane, of which the first is one for a lane that is not empty.
     std::size_t label_stride;
     double *columns, *addends;  ///< Columns by place.
     std::size_t column_stride;

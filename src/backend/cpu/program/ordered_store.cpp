@@ -2,9 +2,11 @@
 #include <numeric>
 
 #include "backend/cpu/molecular/integrator.h"
+#include "backend/cpu/molecular/list_lives.h"
 #include "backend/cpu/molecular/molecular_forces.h"
 #include "backend/cpu/molecular/ordered_state.h"
 #include "backend/cpu/program/atom_store.h"
+#include "backend/cpu/rank.h"
 
 namespace brisk::cpu {
 namespace {
@@ -18,7 +20,8 @@ public:
           system_(system),
           time_step_(plan.protocol.time_step),
           state_(with_sites_placed(system, state)),
-          forces_(kernels, team, system, state_, plan, times_),
+          forces_(kernels, team, system, state_, plan,
+                  team.rank() != nullptr ? team.rank()->lives : choose_list_lives(system, state_, plan), times_),
           integrator_(kernels.update, team, system, plan, no_couplings_) {
         add_spare_entries(state_);
         if (!system.constraints.empty()) {
@@ -72,7 +75,7 @@ public:
 
     Totals totals() const override {
         Totals totals = forces_.energies({.totals = true}).totals;
-        totals.virial += held_virial_;
+        totals.virial += sum_over_ranks(team_, held_virial_);
         return totals;
     }
 
@@ -105,8 +108,8 @@ public:
     Frame snapshot(Fields wanted) override {
         Frame frame = forces_.energies(wanted);
         if (wanted.totals) {
-            frame.totals.virial += held_virial_;
-            frame.totals.twice_kinetic = twice_kinetic();
+            frame.totals.virial += sum_over_ranks(team_, held_virial_);
+            frame.totals.twice_kinetic = sum_over_ranks(team_, twice_kinetic());
         }
         copy_atoms(team_, state_, forces_.forces(), wanted, frame);
         return frame;

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "backend/cpu/rank.h"
+
 namespace brisk::cpu {
 
 PassRunner::PassRunner(LaneKernel kernel, bool is_single, Team& team, AtomStore& store, const System& system,
@@ -25,6 +27,16 @@ PassRunner::PassRunner(LaneKernel kernel, bool is_single, Team& team, AtomStore&
         bodies.places.resize(share.size());
         std::iota(bodies.places.begin(), bodies.places.end(), static_cast<std::int32_t>(share.begin));
         label(bodies, {});
+        if (team.rank() != nullptr) {
+            bodies.take_numbers(team.rank()->job().body_numbers);
+        }
+    }
+}
+
+void PassRunner::Labelled::take_numbers(std::span<const std::int32_t> by_place) {
+    numbers = places;
+    for (std::int32_t& number : numbers) {
+        number = number == no_atom ? no_atom : by_place[number];
     }
 }
 
@@ -46,7 +58,8 @@ void PassRunner::list_members() {
 
 void PassRunner::note_if_shared(Variable variable) {
     const bool is_property = variable.kind >= Variable::Kind::mass && variable.kind <= Variable::Kind::membership;
-    if (!is_property || system_.atom_count() == 0 || shared_labels_.contains(variable)) {
+    // Ranks must run the same passes, whatever their atoms have in common.
+    if (!is_property || team_.rank() != nullptr || system_.atom_count() == 0 || shared_labels_.contains(variable)) {
         return;
     }
     const double first = property_of(variable, system_, 0);
@@ -132,6 +145,9 @@ void PassRunner::label_atoms(int domain) {
     Labelled& atoms = domains_[domain].atoms;
     store_.list_atoms(domain, atoms.places);
     label(atoms, labels_);
+    if (team_.rank() != nullptr) {
+        atoms.take_numbers(team_.rank()->job().seen_numbers);
+    }
     atoms.bodies.assign(program_.body_column_count > 0 ? atoms.places.size() : 0, -1);
     for (std::size_t lane = 0; lane < atoms.bodies.size() && program_.body_count > 0; ++lane) {
         atoms.bodies[lane] = atoms.places[lane] == no_atom ? -1 : program_.body_of_atom[atoms.places[lane]];
@@ -159,9 +175,9 @@ void PassRunner::flush(bool precedes_forces) {
         }
         const Labelled& atoms = domains_[domain].atoms;
         run_lanes(domains_[domain], code,
-                  {atoms.count, arrays, atoms.places.data(), store_.is_in_order(), atoms.bodies.data(),
-                   atoms.labels.data(), atoms.places.size(), state.atom_columns.data(), addends_.data(),
-                   system_.atom_count(), state.body_columns.data(), program_.body_count});
+                  {atoms.count, arrays, atoms.places.data(), atoms.whole_places(), store_.is_in_order(),
+                   atoms.bodies.data(), atoms.labels.data(), atoms.places.size(), state.atom_columns.data(),
+                   addends_.data(), system_.atom_count(), state.body_columns.data(), program_.body_count});
         if (precedes_forces) {
             store_.track(domain);
         }
@@ -185,6 +201,7 @@ void PassRunner::run(const LanePass& over_bodies) {
         run_lanes(domains_[domain], code,
                   {.count = bodies.count,
                    .places = bodies.places.data(),
+                   .numbers = bodies.whole_places(),
                    .are_in_order = true,
                    .labels = bodies.labels.data(),
                    .columns = shared_.state.body_columns.data(),
@@ -195,7 +212,6 @@ void PassRunner::run(const LanePass& over_bodies) {
 }
 
 void PassRunner::collect() {
-    std::size_t sum = 0;
     for (std::size_t index = 0; index < queue_.size(); ++index) {
         LaneResult all;
         for (const Domain& domain : domains_) {
@@ -211,13 +227,16 @@ void PassRunner::collect() {
             throw AtomFault(AtomFault::Kind::runaway, all.runaway, steps_[index]);
         }
         longest_move_ += std::sqrt(all.squared_step);
-        for (const Variable target : queue_[index]->global_sums) {
-            double total = 0;
-            for (const Domain& domain : domains_) {
-                total += domain.sums[sum];
-            }
-            shared_.write(target, total);
-            ++sum;
+    }
+    values_.assign(sum_count_, 0);
+    for (const Domain& domain : domains_) {
+        std::transform(values_.begin(), values_.end(), domain.sums.data(), values_.begin(), std::plus());
+    }
+    add_over_ranks(team_, values_);
+    const double* total = values_.data();
+    for (const LanePass* pass : queue_) {
+        for (const Variable target : pass->global_sums) {
+            shared_.write(target, *total++);
         }
     }
 }

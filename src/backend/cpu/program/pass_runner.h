@@ -43,7 +43,11 @@ private:
     struct Labelled {
         std::size_t count = 0;
         std::vector<std::int32_t> places, bodies;
+        std::vector<std::int32_t> numbers;  ///< In the whole system; empty if those are the places.
         Buffer<double> labels;
+
+        const std::int32_t* whole_places() const { return (numbers.empty() ? places : numbers).data(); }
+        void take_numbers(std::span<const std::int32_t> by_place);
     };
 
     struct alignas(cache_line) Domain {

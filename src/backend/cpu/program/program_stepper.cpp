@@ -14,8 +14,8 @@ class ProgramStepper : public Stepper {
 public:
     template <class Real>
     ProgramStepper(const Kernels<Real>& kernels, int domain_count, const System& system, const State& state,
-                   const StepPlan& plan)
-        : team_(domain_count), plan_(plan), program_(*plan_.program) {
+                   const StepPlan& plan, const Rank* rank)
+        : team_(domain_count, rank), plan_(plan), program_(*plan_.program) {
         take_variables(state);
         team_.assemble([&] {
             store_ = plan.is_molecular ? make_ordered_store(kernels, team_, system, state, plan_)
@@ -53,12 +53,22 @@ public:
         team_.assemble([&] {
             store_->set_timing(true);
             for (std::int64_t taken = 1; taken <= steps; ++taken) {
-                take_step(taken == steps ? wanted : Fields{}, taken == steps);
+                start_step(taken == steps);
+                end_step(taken == steps ? std::optional(wanted) : std::nullopt);
             }
-            runner_->flush();
-            store_->require_finite_forces(state_.step);
             store_->set_timing(false);
         });
+    }
+
+    void open_step(bool is_last) override {
+        store_->set_timing(true);
+        team_.assemble([&] { start_step(is_last); });
+    }
+
+    void close_step(const std::optional<Fields>& wanted) override {
+        store_->set_timing(true);
+        team_.assemble([&] { end_step(wanted); });
+        store_->set_timing(false);
     }
 
     Frame snapshot(Fields wanted) override {
@@ -108,7 +118,7 @@ private:
         return prepared;
     }
 
-    void take_step(Fields wanted, bool is_last) {
+    void start_step(bool is_last) {
         ++state_.step;
         const Box before = state_.box;
         run(before_forces_, is_last);
@@ -119,8 +129,15 @@ private:
         if (store_->renew_lists(runner_->take_longest_move())) {
             runner_->note_new_lanes();
         }
-        compute_forces(wanted, program_.reads_totals_of(state_.step));
-        run(after_forces_, is_last);
+    }
+
+    void end_step(const std::optional<Fields>& wanted) {
+        compute_forces(wanted.value_or(Fields{}), program_.reads_totals_of(state_.step));
+        run(after_forces_, wanted.has_value());
+        if (wanted) {
+            runner_->flush();
+            store_->require_finite_forces(state_.step);
+        }
     }
 
     void set_box() {
@@ -222,13 +239,13 @@ private:
 
 template <class Real>
 std::unique_ptr<Stepper> make_program_stepper(const Kernels<Real>& kernels, int domain_count, const System& system,
-                                              const State& state, const StepPlan& plan) {
-    return std::make_unique<ProgramStepper>(kernels, domain_count, system, state, plan);
+                                              const State& state, const StepPlan& plan, const Rank* rank) {
+    return std::make_unique<ProgramStepper>(kernels, domain_count, system, state, plan, rank);
 }
 
 template std::unique_ptr<Stepper> make_program_stepper(const Kernels<float>&, int, const System&, const State&,
-                                                       const StepPlan&);
+                                                       const StepPlan&, const Rank*);
 template std::unique_ptr<Stepper> make_program_stepper(const Kernels<double>&, int, const System&, const State&,
-                                                       const StepPlan&);
+                                                       const StepPlan&, const Rank*);
 
 }  // namespace brisk::cpu

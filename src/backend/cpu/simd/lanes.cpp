@@ -162,9 +162,9 @@ void store_column(const Block& block, double* column) {
 
 void draw_uniform(const Block& block, std::uint64_t seed, unsigned stream, std::int64_t step) {
     std::uint32_t words[4][lanes_per_block];
-    const std::int32_t* places = block.places();
+    const std::int32_t* numbers = block.lanes.numbers + block.first;
     for (std::size_t lane = 0; lane < lanes_per_block; ++lane) {
-        const RandomBits bits = random_bits(seed, stream, step, places[lane]);
+        const RandomBits bits = random_bits(seed, stream, step, numbers[lane]);
         BRISK_UNROLL
         for (int k = 0; k < 4; ++k) {
             words[k][lane] = bits.word[k];

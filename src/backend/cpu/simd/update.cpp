@@ -16,9 +16,13 @@ using BlockDoubles = Pack<double, (register_lanes<double> > 4 ? register_lanes<d
 template <class Real>
 Vec3<BlockDoubles> normals(const BathNoise& noise, const std::int32_t* atoms) {
     using P = Pack<Real, BlockDoubles::size>;
+    std::int32_t numbers[P::size];
+    for (std::size_t lane = 0; lane < P::size; ++lane) {
+        numbers[lane] = noise.numbers != nullptr ? noise.numbers[atoms[lane]] : atoms[lane];
+    }
     Real fractions[4][P::size];
     for (std::size_t lane = 0; lane < P::size; ++lane) {
-        const RandomBits bits = random_bits(noise.seed, stream_friction, noise.step, atoms[lane]);
+        const RandomBits bits = random_bits(noise.seed, stream_friction, noise.step, numbers[lane]);
         BRISK_UNROLL
         for (int k = 0; k < 4; ++k) {
             fractions[k][lane] = static_cast<Real>(random_fraction(bits.word[k]));

@@ -7,7 +7,16 @@
 
 namespace brisk::gromacs {
 
-inline void show(const std::string& text) { std::fputs(text.c_str(), stderr); }
+/// What starts each line that this thread shows, if other runs share the screen.
+inline thread_local std::string screen_label;
+
+inline void show(const std::string& text) {
+    std::string labelled;
+    for (const char letter : text) {
+        labelled += (labelled.empty() || labelled.back() == '\n' ? screen_label : "") + letter;
+    }
+    std::fputs(labelled.c_str(), stderr);
+}
 
 /// The .log file. One thread at a time may use it.
 class Log : public RunFile {

@@ -149,6 +149,10 @@ std::string time_accounting(const RunReport& report) {
     if (statistics.device_bytes > 0) {
         text += fmt::format("Device memory: {:.1f} MiB\n", static_cast<double>(statistics.device_bytes) / (1 << 20));
     }
+    if (const auto steps = static_cast<double>(report.timed_steps); statistics.messages_sent > 0 && steps > 0) {
+        text += fmt::format("Sent by the first rank: {:.0f} bytes in {:.1f} messages a step\n",
+                            statistics.bytes_sent / steps, statistics.messages_sent / steps);
+    }
     if (report.audited_pairs > 0) {
         text += fmt::format("Audited pairs: {}, none missed\n", report.audited_pairs);
     }

@@ -38,7 +38,7 @@ public:
 private:
     const Job& job_;
     std::int64_t first_step_;
-    bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+    bool is_terminal_ = isatty(STDERR_FILENO) != 0 && screen_label.empty();
     bool is_showing_ = false;
     double last_line_ = 0;
 };

@@ -155,7 +155,7 @@ void quit_if_signalled(Job& job) {
     std::string outcome;
     if (job.world.domain.exists) {
         Restarts::Series series = job.restarts.numbered.value_or(
-            job.restarts.alternating.value_or(Restarts::Series{{}, {"brisk.*.restart"}}));
+            job.restarts.alternating.value_or(Restarts::Series{{}, {job.partition.file_stem() + ".*.restart"}}));
         outcome = fmt::format("; go on with read_restart {}", write_next(job, series));
     }
     job.console.warn(

@@ -49,6 +49,8 @@ void accumulate(RunReport& total, const RunReport& part) {
     total.loop_seconds += part.setup_seconds + part.loop_seconds;
     total.audited_pairs += part.audited_pairs;
     total.statistics.list_builds += part.statistics.list_builds;
+    total.statistics.bytes_sent += part.statistics.bytes_sent;
+    total.statistics.messages_sent += part.statistics.messages_sent;
     std::vector<StageTime>& stages = total.statistics.stages;
     std::vector<StageTime> added = part.statistics.stages;
     added.push_back({"Reload", part.setup_seconds});
@@ -86,6 +88,11 @@ std::string performance_summary(const World& world, std::int64_t steps, const Ru
     if (statistics.device_bytes > 0) {
         text +=
             fmt::format("Device memory = {:.1f} Mbytes\n", static_cast<double>(statistics.device_bytes) / (1 << 20));
+    }
+    if (statistics.messages_sent > 0 && steps > 0) {
+        text += fmt::format("Sent by the first rank = {:.0f} bytes in {:.1f} messages a step\n",
+                            statistics.bytes_sent / static_cast<double>(steps),
+                            statistics.messages_sent / static_cast<double>(steps));
     }
     if (report.audited_pairs > 0) {
         text += fmt::format("Audited pairs = {}, none missed\n", report.audited_pairs);

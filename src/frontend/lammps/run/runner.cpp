@@ -142,7 +142,7 @@ private:
 std::string save_last_good(Job& job, const RunFault& fault) {
     job.world.clock.step = fault.last_good->step;
     job.world.domain.follow(fault.last_good->box);
-    const std::string path = fmt::format("brisk.{}.data", job.world.clock.step);
+    const std::string path = fmt::format("{}.{}.data", job.partition.file_stem(), job.world.clock.step);
     try {
         job.script.run_nested(job, "write_data " + path);
         return fault.with_saved_frame(path);

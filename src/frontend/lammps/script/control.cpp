@@ -1,3 +1,6 @@
+#include <cstdio>
+
+#include "frontend/lammps/arguments.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/interpreter.h"
 #include "frontend/lammps/script/condition.h"
@@ -58,17 +61,28 @@ void log(Job& job, Words& words) {
     job.console.open_log(name, appends ? OutputFile::Mode::append : OutputFile::Mode::truncate);
 }
 
+void partition(Job& job, Words& words) {
+    const bool is_for_those = words.yes_no("the choice");
+    const auto [first, last] = take_range(words, "the partitions", 1, static_cast<std::int64_t>(job.partition.count));
+    const std::size_t start = words.word("the command").data() - words.text().data();
+    if (const auto index = static_cast<std::int64_t>(job.partition.index) + 1;
+        is_for_those == (index >= first && index <= last)) {
+        job.script.run_nested(job, words.text().substr(start));
+    }
+    words.seek(words.size());
+}
+
 void print(Job& job, Words& words) {
     const std::string text = substitute(job, std::string(words.word("the text"))) + '\n';
     std::string path;
     OutputFile::Mode mode = OutputFile::Mode::append;
-    bool on_screen = true;
+    bool on_screen = true, is_for_all = false;
     while (!words.done()) {
         const std::string_view keyword = words.choice("keyword", {"file", "append", "screen", "universe"});
         if (keyword == "screen") {
             on_screen = words.yes_no(keyword);
         } else if (keyword == "universe") {
-            words.yes_no(keyword);
+            is_for_all = words.yes_no(keyword);
         } else {
             path = words.word("the file's name");
             mode = keyword == "file" ? OutputFile::Mode::replace : OutputFile::Mode::append;
@@ -76,6 +90,9 @@ void print(Job& job, Words& words) {
     }
     if (on_screen) {
         job.console.write(text);
+    }
+    if (is_for_all && job.partition.count > 1 && !job.script.is_rehearsed()) {
+        std::fputs(text.c_str(), stdout);
     }
     if (!path.empty()) {
         OutputFile file(path, mode);
@@ -91,8 +108,8 @@ void quit(Job& /*job*/, Words& words) {
 }  // namespace
 
 CommandTable control_commands() {
-    return {{"clear", clear}, {"echo", echo}, {"if", if_then_else}, {"include", include}, {"jump", jump},
-            {"label", label}, {"log", log},   {"print", print},     {"quit", quit}};
+    return {{"clear", clear}, {"echo", echo}, {"if", if_then_else},     {"include", include}, {"jump", jump},
+            {"label", label}, {"log", log},   {"partition", partition}, {"print", print},     {"quit", quit}};
 }
 
 }  // namespace brisk::lammps

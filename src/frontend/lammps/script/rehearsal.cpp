@@ -49,7 +49,7 @@ bool needs_rehearsal(ScriptFile& file) {
     for (std::size_t index = 0; const std::optional<ScriptLine> line = file.line(index); ++index) {
         const Words words = plain_words(*line);
         const std::string_view name = words.peek();
-        const bool hides_commands = is_one_of(name, {"include", "jump"}) || name.starts_with('$') ||
+        const bool hides_commands = is_one_of(name, {"include", "jump", "partition"}) || name.starts_with('$') ||
                                     (name == "if" && mentions(line->text, {"run", "minimize", "include", "jump"})) ||
                                     (name == "run" && mentions(line->text, {"every"}));
         if (hides_commands || (has_run && !is_one_of(name, {"", "run", "reset_timestep", "thermo", "timestep", "log",

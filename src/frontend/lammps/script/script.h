@@ -26,6 +26,8 @@ public:
 
     explicit Script(Rehearsal* rehearsal) : rehearsal_(rehearsal) {}
 
+    bool is_rehearsed() const { return rehearsal_ != nullptr; }
+
     /// Runs a file to its end, and returns to where the script was.
     void run_file(Job& job, std::shared_ptr<ScriptFile> file);
     /// Runs a command that the present line holds in quotes.

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sched.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -34,6 +35,11 @@ void shell(Job& job, Words& words) {
     const std::string_view name = words.word("the command");
     std::error_code failure;
     if (name == "cd") {
+        // Partitions are threads, which share one working folder until they leave it.
+        if (job.partition.count > 1 && unshare(CLONE_FS) != 0) {
+            words.fail("this system does not let a partition have a folder of its own",
+                       "put the folder into the names of files");
+        }
         fs::current_path(words.word("the folder"), failure);
     } else if (name == "mv") {
         const fs::path from = words.word("the file");

@@ -27,12 +27,14 @@ Variable take_list(Job& /*job*/, Words& words) {
     return list_of(std::move(values));
 }
 
-Variable take_world(Job& /*job*/, Words& words) {
-    Variable variable = list_of({std::string(words.word("the value"))});
-    if (!words.done()) {
-        words.fail_at(words.position(), "a world variable has one value for each partition, and Brisk runs one");
+Variable take_world(Job& job, Words& words) {
+    const Variable all = take_list(job, words);
+    if (all.texts.size() != job.partition.count) {
+        words.fail(fmt::format("a world variable has one value for each partition, so {}, not {}", job.partition.count,
+                               all.texts.size()),
+                   "the flag -partition sets their number");
     }
-    return variable;
+    return list_of({all.texts[job.partition.index]});
 }
 
 Variable take_loop(Job& /*job*/, Words& words) {
@@ -41,6 +43,17 @@ Variable take_loop(Job& /*job*/, Words& words) {
     const std::int64_t last = words.integer("the last value", first);
     const int digits = words.accept("pad") ? static_cast<int>(std::to_string(last).size()) : 0;
     return {.kind = Kind::loop, .position = first, .last = last, .padded_digits = digits};
+}
+
+template <Variable (*TakeAll)(Job&, Words&)>
+Variable take_share(Job& job, Words& words) {
+    Variable variable = TakeAll(job, words);
+    variable.stride = static_cast<std::int64_t>(job.partition.count);
+    if (variable.last - variable.position < variable.stride - 1) {
+        words.fail(fmt::format("there are fewer values than the {} partitions", variable.stride));
+    }
+    variable.position += static_cast<std::int64_t>(job.partition.index);
+    return variable;
 }
 
 Variable take_file(Job& /*job*/, Words& words) {
@@ -134,8 +147,8 @@ constexpr VariableStyle variable_styles[] = {
     {"loop", take_loop, true},
     {"string", take_string},
     {"timer", take_timer},
-    {"uloop", take_loop, true},
-    {"universe", take_list, true},
+    {"uloop", take_share<take_loop>, true},
+    {"universe", take_share<take_list>, true},
     {"vector", take_formula<Kind::vector>},
     {"world", take_world, true},
 };
@@ -188,11 +201,11 @@ bool Variables::advance(std::string_view name) {
     if (stepped.kind != Kind::list && stepped.kind != Kind::loop && stepped.kind != Kind::atom_file) {
         throw Error(fmt::format("variable \"{}\" has no next value, as index, loop and file variables do", name));
     }
-    if (stepped.position == stepped.last) {
+    if (stepped.last - stepped.position < stepped.stride) {
         erase(name);
         return false;
     }
-    ++stepped.position;
+    stepped.position += stepped.stride;
     return true;
 }
 

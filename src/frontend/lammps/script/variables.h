@@ -35,6 +35,7 @@ struct Variable {
     std::vector<std::string> texts;
     std::int64_t position = 0;  ///< In a list, or a loop's value.
     std::int64_t last = 0;
+    std::int64_t stride = 1;  ///< Partitions take the values of a universe variable in turn.
     int padded_digits = 0;
     std::shared_ptr<double> number;
     std::vector<std::shared_ptr<const ValuesById>> atom_values;

@@ -40,7 +40,7 @@ void Atoms::require(std::string_view property) const {
 }
 
 void Atoms::check_room(double count) {
-    if (count > most) {
+    if (!(count <= most)) {
         throw Error(fmt::format("about {:.3g} atoms would be needed, and the limit is {}", count, most));
     }
     constexpr double bytes_per_atom = sizeof(std::int64_t) + 2 * sizeof(Groups) + 2 * sizeof(Vec3d) + sizeof(Vec3i);

@@ -57,7 +57,8 @@ double free_megabytes(const std::string& path) {
 
 class Halt : public Fix {
 public:
-    Halt(const FixName& name, Words& words) : Fix(name), interval_(words.integer("the interval", 1, Clock::last_step)) {
+    Halt(const Job& job, const FixName& name, Words& words)
+        : Fix(name), interval_(words.integer("the interval", 1, Clock::last_step)) {
         watches_minimisation = true;
         attribute_ = words.peek().starts_with("v_") ? words.word("the attribute")
                                                     : words.choice("attribute", {"bondmax", "diskfree", "tlimit"});
@@ -71,8 +72,8 @@ public:
                 has_message_ = words.yes_no(keyword);
             } else if (keyword == "path") {
                 path_ = words.word("the path");
-            } else {
-                words.yes_no(keyword);  // There is only one partition.
+            } else if (words.yes_no(keyword) && job.partition.count > 1) {
+                words.fail("halting other partitions is not supported");
             }
         }
     }
@@ -147,8 +148,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Fix> fix_halt(const FixName& name, Job& /*job*/, Words& words) {
-    return std::make_unique<Halt>(name, words);
+std::unique_ptr<Fix> fix_halt(const FixName& name, Job& job, Words& words) {
+    return std::make_unique<Halt>(job, name, words);
 }
 
 }  // namespace brisk::lammps
