@@ -4,11 +4,11 @@
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 
 namespace brisk {
 namespace {
 
+std::mutex handlers_mutex;
 std::atomic<int> received_signal = 0;
 std::atomic<std::chrono::steady_clock::time_point> signal_time;
 
@@ -30,8 +30,21 @@ void catch_stop_signals() {
     struct sigaction action {};
     action.sa_handler = note_signal;
     action.sa_flags = SA_RESTART;
-    for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
+    const std::scoped_lock lock(handlers_mutex);
+    for (const int number : stop_signals) {
         sigaction(number, &action, nullptr);
+    }
+}
+
+KeptStopSignals::KeptStopSignals() : lock_(handlers_mutex) {
+    for (std::size_t index = 0; index < stop_signals.size(); ++index) {
+        sigaction(stop_signals[index], nullptr, &actions_[index]);
+    }
+}
+
+KeptStopSignals::~KeptStopSignals() {
+    for (std::size_t index = 0; index < stop_signals.size(); ++index) {
+        sigaction(stop_signals[index], &actions_[index], nullptr);
     }
 }
 

@@ -8,13 +8,14 @@
 #include <cstdlib>
 
 #include "backend/cpu/ranks/rank_backend.h"
+#include "base/stop_signal.h"
 
 namespace brisk {
 
 int run_on_first_rank(Communicator& ranks, const std::function<int()>& job) {
     if (ranks.rank() > 0) {
         // The first rank gets these too, and needs the others for its checkpoint.
-        for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
+        for (const int number : stop_signals) {
             std::signal(number, SIG_IGN);
         }
         serve_first_rank(ranks);

@@ -1,5 +1,6 @@
 """Runs under mpirun, against the same input on one rank."""
 
+import os
 import re
 import shutil
 import signal
@@ -51,7 +52,10 @@ def mpirun(brisk, ranks, *arguments):
 
 
 def finish(process, status=0):
-    output, errors = process.communicate(timeout=120)
+    try:
+        output, errors = process.communicate(timeout=60)
+    finally:
+        process.terminate()
     assert process.returncode == status, errors
     return output + errors
 
@@ -89,11 +93,13 @@ def test_a_fault_on_one_rank_ends_all_with_one_message(brisk):
     assert (alone in output, output.count("ERROR")) == (True, 1)
 
 
-def test_a_signal_to_mpirun_leaves_a_restart_file(brisk):
+def test_a_signal_to_all_ranks_leaves_a_restart_file(brisk):
     (brisk.folder / "in.test").write_text(FLUID + "fix 1 all nve\nrun 100000000")
-    process = mpirun(brisk, 2, "lmp", "-in", "in.test", *EXACT)
+    process = mpirun(brisk, 2, "lmp", "-in", "in.test")  # The search for a GPU must leave the handlers alone.
     assert any("Step" in line for line in process.stdout)
-    process.send_signal(signal.SIGUSR1)
+    for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
+        for rank in children.read_text().split():
+            os.kill(int(rank), signal.SIGUSR1)
     finish(process, status=128 + signal.SIGUSR1)
     assert len(list(brisk.folder.glob("brisk.*.restart"))) == 1
 

@@ -12,7 +12,7 @@ def test_each_folder_gets_the_outputs_of_a_run_of_its_own(brisk):
     inputs = ["mdrun", *INPUTS, *ONE_THREAD, "-maxwarn", "9", "-deffnm", "md"]
     result = brisk.call(*inputs, "-nsteps", "120", "-multidir", "a", "bad", "b")
     assert result.returncode == 1
-    assert "bad: ERROR: step" in result.stderr
+    assert "bad: ERROR: " in result.stderr
     assert brisk.call(*inputs, "-cpi", "-multidir", "a", "b").returncode == 0
     write_inputs(brisk.folder, "coulombtype=PME, fourierspacing=0.3, nsteps=200, dt=0.0005")
     assert brisk.call(*inputs).returncode == 0

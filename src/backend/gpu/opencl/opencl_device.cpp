@@ -10,6 +10,7 @@
 
 #include "backend/gpu/kernel_files.h"
 #include "backend/gpu/opencl/opencl_loader.h"
+#include "base/stop_signal.h"
 
 namespace brisk::gpu {
 namespace {
@@ -245,6 +246,7 @@ private:
 }  // namespace
 
 std::vector<DeviceInfo> opencl_devices() {
+    const KeptStopSignals kept;  // Drivers that hold LLVM put in its handlers, one of which swallows SIGUSR1.
     std::vector<DeviceInfo> devices;
     for (cl_device_id device : usable_devices()) {
         devices.push_back({name_of(device), is_gpu(device)});
