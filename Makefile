@@ -4,14 +4,17 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CONFIGURE = cmake -S . -B $(BUILD) $(CMAKE_OPTIONS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
-CTEST = cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
+CTEST = ctest --output-on-failure --parallel $(JOBS)
+PYTHON = $(abspath $(BUILD))/python-tools/bin/python
+SANITIZED = $(BUILD)/sanitized
+FUZZ_SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
-.PHONY: brisk demo test test-opencl test-programs lint clean
+.PHONY: brisk demo deb test test-opencl test-sanitized fuzz lint clean configured test-programs sanitized-programs
 
 brisk:
 	$(CONFIGURE)
-	$(COMPILE) --target brisk
+	$(COMPILE) --target brisk brisk_library
 
 demo:
 	tools/install-packages.sh build
@@ -19,20 +22,40 @@ demo:
 	mkdir -p $(BUILD)/demo
 	cd $(BUILD)/demo && ../brisk lmp -in "$(CURDIR)/examples/argon-melt/in.melt"
 
-test-programs:
+deb:
+	tools/install-packages.sh build package
+	$(MAKE) brisk
+	cd $(BUILD) && cpack
+
+configured:
 	tools/install-packages.sh build test
-	$(CONFIGURE) -DBRISK_TESTS=ON
+	test -x $(PYTHON) || python3 -m venv $(BUILD)/python-tools
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r tools/requirements.txt
+	$(CONFIGURE) -DBRISK_TESTS=ON -DBRISK_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+
+test-programs: configured
 	$(COMPILE)
 
 test: test-programs
-	$(CTEST) --label-exclude slow
+	$(CTEST) --test-dir $(BUILD) --label-exclude slow
 
 test-opencl: test-programs
-	$(CTEST) --label-regex slow
+	$(CTEST) --test-dir $(BUILD) --label-regex slow
 
-lint:
-	tools/install-packages.sh build test lint
-	$(CONFIGURE) -DBRISK_TESTS=ON
+sanitized-programs:
+	tools/install-packages.sh build test sanitize
+	cmake -S . -B $(SANITIZED) -DCMAKE_CXX_COMPILER=clang++-14 -DBRISK_SANITIZE=ON -DBRISK_TESTS=ON \
+	      -DBRISK_NATIVE_ONLY=ON -DBRISK_MPI=OFF
+	cmake --build $(SANITIZED) --parallel $(JOBS) --target sanitized_tests
+
+test-sanitized: sanitized-programs
+	$(CTEST) --test-dir $(SANITIZED) --label-regex sanitized
+
+fuzz: sanitized-programs
+	python3 -B tests/fuzz/fuzz.py $(SANITIZED) $(BUILD)/fuzz $(FUZZ_SECONDS) $(PARSERS)
+
+lint: configured
+	tools/install-packages.sh lint
 	tools/lint.sh $(BUILD) $(JOBS)
 
 clean:

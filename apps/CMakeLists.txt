@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(brisk main.cpp check.cpp info.cpp)
-target_link_libraries(brisk PRIVATE brisk_bench brisk_gromacs brisk_lammps brisk_mpi CLI11::CLI11)
+target_link_libraries(brisk PRIVATE brisk_bench brisk_gromacs brisk_lammps brisk_mpi brisk_report CLI11::CLI11)
 if(NOT BRISK_SANITIZE)  # The sanitizer has an allocator of its own.
     target_sources(brisk PRIVATE allocation.cpp)
 endif()

@@ -18,6 +18,7 @@
 #include "frontend/gromacs/mdrun.h"
 #include "frontend/lammps/command_line.h"
 #include "frontend/lammps/interpreter.h"
+#include "frontend/report/report.h"
 #include "info.h"
 #include "mpi/launch.h"
 
@@ -33,6 +34,7 @@ constexpr const char* examples = R"(Examples:
   brisk lmp --help           Show the options of a run
   brisk check md.tpr         List what is wrong or unsupported in an input
   brisk bench in.melt        Time each pair scheme on each back end
+  brisk report md.log        Plot a log in one HTML page
   brisk info                 List back ends and devices)";
 
 constexpr const char* lmp_flags_and_examples = R"(Flags of lmp:
@@ -92,6 +94,13 @@ Examples:
   brisk check -f md.mdp -c conf.gro -p topol.top      Any flags of brisk mdrun
   brisk check in.melt
   brisk check -in in.melt -var kelvin 400             Any flags of lmp)";
+
+constexpr const char* report_examples = R"(Examples:
+  brisk report log.lammps                        Writes log.lammps.html
+  brisk report md.log --skip 0.2 -o water.html   The job may still be running)";
+
+constexpr const char* info_examples = R"(Example:
+  brisk info    Then pass what it lists to a run, as in: brisk lmp -in in.melt --backend cuda --device 1)";
 
 /// An option whose values are among `names`. Several, between commas, may be given if `target` is a vector.
 template <class Target, class Names>
@@ -163,6 +172,15 @@ CLI::App* add_mdrun(CLI::App& app, gromacs::MdrunOptions& options) {
     add_run_options(*mdrun, options.engine);
     add_ewald_option(*mdrun, options.splitting);
     return mdrun;
+}
+
+CLI::App* add_report(CLI::App& app, report::ReportOptions& options) {
+    CLI::App* const command = app.add_subcommand("report", "Plot a log in one HTML page")->footer(report_examples);
+    command->add_option("LOG", options.log, "Of brisk lmp or brisk mdrun")->required();
+    command->add_option("-o,--output", options.page, "The page; by default the log's name and .html");
+    command->add_option("--skip", options.skipped_share, "The share of each run that means and drifts leave out")
+        ->check(CLI::Range(0.0, 0.99));
+    return command;
 }
 
 /// brisk bench, with its two models.
@@ -289,7 +307,10 @@ int run(std::vector<std::string> arguments) {
     CLI::Option* const inputs =
         check->add_option("INPUT", paths, "LAMMPS scripts, GROMACS files or folders")->required();
     BenchCommand benchmark(app);
-    CLI::App* const info = app.add_subcommand("info", "List the back ends, devices and instruction sets found");
+    report::ReportOptions page;
+    CLI::App* const report = add_report(app, page);
+    CLI::App* const info =
+        app.add_subcommand("info", "List the back ends, devices and instruction sets found")->footer(info_examples);
 
     try {
         const std::string command = arguments.empty() ? "" : arguments.front();
@@ -330,6 +351,11 @@ int run(std::vector<std::string> arguments) {
     }
     if (benchmark.parsed()) {
         return benchmark.run();
+    }
+    if (report->parsed()) {
+        const std::string path = report::write_report(page);
+        std::cout << "Wrote " << path << '\n';
+        return 0;
     }
     if (info->parsed()) {
         std::cout << version << '\n' << describe_hardware() << std::flush;

@@ -33,3 +33,8 @@ brisk_layer(frontend/gromacs USES brisk_engine brisk_io PRIVATE OpenMP::OpenMP_C
 
 find_package(nlohmann_json REQUIRED)
 brisk_layer(frontend/bench USES brisk_gromacs brisk_lammps PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(frontend/report)
+
+brisk_layer(api USES brisk_base PRIVATE brisk_gromacs brisk_lammps OpenMP::OpenMP_CXX)
+target_include_directories(brisk_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(brisk_api PRIVATE BRISK_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+set(test_optimisation $<IF:$<BOOL:${BRISK_SANITIZE}>,-O0,-O1>)
 
 # brisk_test(<folder under tests> <target>... [ARGUMENTS <word>...]): one program from every .cpp file below the folder.
 function(brisk_test folder)
@@ -7,7 +8,7 @@ function(brisk_test folder)
     string(REPLACE "/" "_" name test_${folder})
     add_executable(${name} ${sources})
     brisk_unite_folders(${name})
-    target_compile_options(${name} PRIVATE -O1)
+    target_compile_options(${name} PRIVATE ${test_optimisation})
     target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${name} PRIVATE ${arg_UNPARSED_ARGUMENTS} GTest::gtest_main GTest::gmock)
     add_test(NAME ${folder} COMMAND ${name} ${arg_ARGUMENTS})
@@ -17,7 +18,7 @@ brisk_test(trace brisk_trace)
 add_library(test_support STATIC support/frames.cpp support/potentials.cpp support/programs.cpp support/samples.cpp
             support/listed_examples.cpp support/molecular_frames.cpp support/molecule_builder.cpp support/molecules.cpp)
 brisk_unite_folders(test_support)
-target_compile_options(test_support PRIVATE -O1)
+target_compile_options(test_support PRIVATE ${test_optimisation})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC brisk_engine GTest::gtest)
 
@@ -30,6 +31,13 @@ foreach(shard RANGE 3)
     add_test(NAME ${name} COMMAND test_backend_common --gtest_filter=*opencl*-${first_on_opencl})
     set_tests_properties(${name} PROPERTIES LABELS slow ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
 endforeach()
+
+find_program(MPIRUN mpirun)
+if(BRISK_MPI AND MPIRUN)
+    add_test(NAME backend/common/ranks COMMAND ${MPIRUN} --allow-run-as-root --oversubscribe -np 3
+             $<TARGET_FILE:test_backend_common> --gtest_filter=*cpu*-*Scheme*:*Reproducible*:*Tolerant*)
+    set_tests_properties(backend/common/ranks PROPERTIES PROCESSORS 3)
+endif()
 
 brisk_test(model test_support)
 brisk_test(physics test_support)
@@ -58,6 +66,17 @@ set_tests_properties(cli PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTH
 brisk_test(plan test_support)
 brisk_test(engine test_support)
 
+add_executable(example_argon ../examples/library/argon.cpp)
+target_link_libraries(example_argon PRIVATE brisk::brisk)
+add_test(NAME library COMMAND example_argon)
+# The fluid's first shell, and its energy.
+set_tests_properties(library PROPERTIES PASS_REGULAR_EXPRESSION "neighbours: 12\\.[0-9]+\nEnergy of an atom: -0\\.05")
+
+if(BRISK_PYTHON)
+    add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
+
 if(BRISK_FUZZ)
     add_executable(fuzzer fuzz/parsers.cpp fuzz/mutations.cpp)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
@@ -65,6 +84,15 @@ if(BRISK_FUZZ)
     foreach(layer base io lammps gromacs)
         target_compile_options(brisk_${layer} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
+
+    # Under sanitizers the tests take five times as long, so this is a share of them: parsers, output and CPU kernels.
+    add_custom_target(sanitized_tests DEPENDS brisk fuzzer test_base test_io test_backend_common)
+    add_test(NAME fuzz COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py ${PROJECT_BINARY_DIR} fuzzed 0)
+    add_test(NAME backend/common/cpu COMMAND test_backend_common --gtest_filter=*cpu_mixed-*Tolerant*:*Scheme*)
+    add_test(NAME cli/inputs COMMAND ${PYTEST} -q -p no:cacheprovider test_peer.py test_data_files.py test_gromacs_physics.py
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(cli/inputs PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTHONDONTWRITEBYTECODE=1")
+    set_tests_properties(base io fuzz backend/common/cpu cli/inputs PROPERTIES LABELS sanitized)
 else()
     # So that it is compiled and linted everywhere.
     add_library(fuzzer OBJECT fuzz/parsers.cpp fuzz/mutations.cpp)

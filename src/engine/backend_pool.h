@@ -37,6 +37,8 @@ public:
     BackendChoice load_for_evaluations(const System& system, const State& state, std::int64_t count,
                                        std::shared_ptr<const StepProgram> program);
 
+    const BackendChoice& last() const { return *last_; }
+
     /// Says that the last job has ended without a fault, so that the next may build on it.
     void note_good_end() { may_reload_ = builds_on_last_job_; }
     void note_new_system() { may_reload_ = false; }

@@ -92,7 +92,7 @@ private:
             stop.observers.clear();
         }
         const bool has_retraced = retrace(state, stop.fields);
-        if (!has_retraced) {
+        if (!has_retraced && !listener_.goes_on) {
             evaluate(stop.fields);
             if (listener_.save_checkpoint && choice_.is_repeatable()) {
                 report_.anchor = {state, choice_.description};
@@ -106,7 +106,7 @@ private:
         output_.deliver(frame, stop.observers);
         heed(stop);
         const std::int64_t step = has_retraced && choice_.is_gpu ? return_to_regular_stop(state.step) : state.step;
-        warm_up_ = has_retraced ? statistics() : warm_up_;
+        warm_up_ = has_retraced || listener_.goes_on ? statistics() : warm_up_;
         return step;
     }
 
@@ -376,7 +376,8 @@ RunReport Simulation::run(const System& system, State& state, const Protocol& pr
             followed.list_tolerance.reset();
         }
         followed.steps += listener.anchor ? state.step - listener.anchor->state.step : 0;
-        const BackendChoice choice = backends_->load(system, state, followed);
+        followed.steps = std::max(followed.steps, listener.expected_steps);
+        const BackendChoice choice = listener.goes_on ? backends_->last() : backends_->load(system, state, followed);
         RunReport report = Run(choice, system, observers, listener, audit_pairs_).execute(state, protocol, clock);
         backends_->note_good_end();
         return report;

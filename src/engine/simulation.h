@@ -55,6 +55,11 @@ struct RunListener {
     /// For a run that goes on from a checkpoint. Observers are then also asked about the steps since the anchor.
     std::optional<RunAnchor> anchor;
     bool skips_first_frame = false;
+
+    /// The last run has ended well, and this one has its system, its protocol but for the steps, and the state that it
+    /// left. The back end then takes the steps with no new start.
+    bool goes_on = false;
+    std::int64_t expected_steps = 0;  ///< Of this run and those that will go on from it, for the choice of hardware.
 };
 
 struct RunReport {

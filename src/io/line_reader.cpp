@@ -31,7 +31,18 @@ LineReader::LineReader(gzFile_s* file, const std::string& name, Syntax syntax)
 
 LineReader LineReader::standard_input() { return {nullptr, "stdin", {}}; }
 
+LineReader LineReader::of_text(const std::string& name, std::string_view text) {
+    LineReader reader(nullptr, name, {});
+    reader.buffer_.assign(text.begin(), text.end());
+    reader.end_ = text.size();
+    reader.is_all_in_buffer_ = true;
+    return reader;
+}
+
 bool LineReader::refill() {
+    if (is_all_in_buffer_) {
+        return false;
+    }
     // zlib waits for a full buffer, which a typed line would never be.
     const ssize_t count = file_ ? gzread(file_.get(), buffer_.data(), buffer_.size())
                                 : read(STDIN_FILENO, buffer_.data(), buffer_.size());

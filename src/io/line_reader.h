@@ -20,6 +20,8 @@ public:
     /// Throws Error if the file cannot be opened.
     explicit LineReader(const std::string& path, Syntax syntax = {});
     static LineReader standard_input();
+    /// Messages call the text `name`.
+    static LineReader of_text(const std::string& name, std::string_view text);
 
     /// Moves to the next line; false at the end of the file.
     bool next_line();
@@ -35,7 +37,8 @@ private:
     LineReader(gzFile_s* file, const std::string& name, Syntax syntax);
     bool refill();
 
-    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;  ///< None for standard input.
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;  ///< None for standard input or a text.
+    bool is_all_in_buffer_ = false;
     std::string name_;
     std::vector<char> buffer_;
     std::size_t begin_ = 0, end_ = 0;

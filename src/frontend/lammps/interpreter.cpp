@@ -7,19 +7,10 @@
 
 #include "base/stop_signal.h"
 #include "base/stopwatch.h"
-#include "frontend/lammps/compute/compute.h"
-#include "frontend/lammps/fix/fix.h"
-#include "frontend/lammps/output/dump.h"
-#include "frontend/lammps/output/thermo.h"
-#include "frontend/lammps/pair/pair_settings.h"
-#include "frontend/lammps/restart/restarts.h"
+#include "frontend/lammps/job_parts.h"
 #include "frontend/lammps/run/run_summary.h"
-#include "frontend/lammps/run/runner.h"
 #include "frontend/lammps/script/console.h"
 #include "frontend/lammps/script/rehearsal.h"
-#include "frontend/lammps/script/script.h"
-#include "frontend/lammps/script/variables.h"
-#include "frontend/lammps/state/world.h"
 
 namespace brisk::lammps {
 namespace {
@@ -33,37 +24,20 @@ bool same_file(const std::string& a, const std::string& b) {
 
 int interpret(const ScriptOptions& options, Console& console, const std::shared_ptr<ScriptFile>& file,
               Rehearsal* rehearsal = nullptr) {
-    Script script(rehearsal);
-    Variables variables;
-    World world;
-    PairSettings pair;
-    Fixes fixes;
-    Computes computes;
-    Thermo thermo;
-    Dumps dumps;
-    Runner runner(options.engine, options.splitting);
-    runner.run_taker = options.run_taker;
-    runner.skips_steps = rehearsal != nullptr;
-    Restarts restarts;
-    Job job{console,  script, variables, world,  pair,     fixes,
-            computes, thermo, dumps,     runner, restarts, options.partition};
-
+    JobParts parts(options, console, rehearsal);
     if (options.engine.threads > 0) {
         omp_set_num_threads(options.engine.threads);  // For the set-up commands.
-    }
-    for (const auto& [name, values] : options.variables) {
-        variables.define_list(name, values);
     }
     if (!options.run_taker && rehearsal == nullptr) {
         catch_stop_signals();
     }
     int status = 0;
     try {
-        script.run_file(job, file);
+        parts.script.run_file(parts.job, file);
     } catch (const Quit& quit) {
         status = quit.status;
     }
-    dumps.close();
+    parts.dumps.close();
     return status;
 }
 
@@ -93,6 +67,17 @@ void refuse_any(const std::vector<std::string>& problems) {
 }
 
 }  // namespace
+
+JobParts::JobParts(const ScriptOptions& options, Console& console, Rehearsal* rehearsal)
+    : script(rehearsal), runner(options.engine, options.splitting), job{console, script, variables, world,
+                                                                        pair,    fixes,  computes,  thermo,
+                                                                        dumps,   runner, restarts,  options.partition} {
+    runner.run_taker = options.run_taker;
+    runner.skips_steps = rehearsal != nullptr;
+    for (const auto& [name, values] : options.variables) {
+        variables.define_list(name, values);
+    }
+}
 
 void refuse_overwriting_script(const ScriptOptions& options) {
     if (same_file(options.input, options.log) || same_file(options.input, options.screen)) {

@@ -49,6 +49,7 @@ public:
     explicit ThermoOutput(Job& job)
         : console_(job.console),
           settings_(job.thermo),
+          runner_(job.runner),
           run_(job.runner.window),
           schedule_(job, settings_.interval),
           watches_for_loss_(job.world.domain.has_face(Face::fixed) &&
@@ -100,7 +101,17 @@ public:
         if (watches_for_loss_) {
             refuse_lost_atoms(now);
         }
-        console_.write(line_at(now));
+        std::vector<double> values;
+        values.reserve(columns_.size());
+        for (const Column& column : columns_) {
+            values.push_back(column.quantity.scalar(now));
+        }
+        console_.write(line_of(now, values));
+        if (runner_.take_thermo_row) {
+            std::vector<std::string> headings;
+            std::ranges::transform(columns_, std::back_inserter(headings), &Column::heading);
+            runner_.take_thermo_row(now.step, headings, values);
+        }
         if (settings_.flushes || now.step == run_.first_step) {
             console_.flush();
         }
@@ -113,7 +124,7 @@ public:
     }
 
 private:
-    std::string line_at(const Snapshot& now) const {
+    std::string line_of(const Snapshot& now, std::span<const double> values) const {
         const Layout layout = settings_.layout;
         std::string line = layout == Layout::yaml ? "  - [" : "";
         if (layout == Layout::multi) {
@@ -125,7 +136,7 @@ private:
             if (layout == Layout::multi) {
                 line += fmt::format("{}{:<8} = ", index % 3 == 0 ? "\n" : "", column.heading);
             }
-            column.format.append(line, column.quantity.scalar(now));
+            column.format.append(line, values[index]);
             line += layout == Layout::yaml ? ", " : " ";
         }
         if (layout == Layout::yaml) {
@@ -137,6 +148,7 @@ private:
 
     Console& console_;
     const Thermo& settings_;
+    const Runner& runner_;
     const RunWindow& run_;
     Schedule schedule_;
     bool watches_for_loss_;

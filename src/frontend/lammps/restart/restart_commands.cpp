@@ -149,8 +149,11 @@ void add_restart_outputs(Job& job, std::vector<std::unique_ptr<Output>>& outputs
 }
 
 void quit_if_signalled(Job& job) {
-    if (!is_stop_signalled()) {
+    if (!job.runner.should_stop()) {
         return;
+    }
+    if (!is_stop_signalled()) {
+        throw Quit{0};
     }
     std::string outcome;
     if (job.world.domain.exists) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/stop_signal.h"
 #include "frontend/lammps/command.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/output/dump.h"
@@ -167,7 +166,7 @@ private:
     }
 
     void pause() {
-        const bool is_stopped = is_stop_signalled();
+        const bool is_stopped = job_.runner.should_stop();
         if (!is_stopped && std::ranges::none_of(outputs_, &Output::wants_pause)) {
             return;
         }
@@ -194,7 +193,7 @@ private:
             announce("Verlet run", choice);
         };
         return {started, [this, done_before](std::int64_t done, double) { show_progress(done_before + done); },
-                is_stop_signalled};
+                [this] { return job_.runner.should_stop(); }};
     }
 
     void show_progress(std::int64_t steps_done) {

@@ -6,6 +6,7 @@
 #include <deque>
 #include <utility>
 
+#include "base/stop_signal.h"
 #include "engine/simulation.h"
 #include "frontend/lammps/fix/fix.h"
 #include "frontend/lammps/fix/late_box.h"
@@ -211,6 +212,7 @@ auto Runner::hand_over(Job& job, bool minimises, std::span<const std::unique_ptr
     settle_late_boxes(job.fixes, world, state.positions);
     world.domain.shrink_wrap(state.positions);
     last_run_ = results_of(std::move(report.last_frame), world.atoms);
+    has_just_run_ = true;
     return report;
 }
 
@@ -296,6 +298,15 @@ void Runner::forget() {
     last_run_ = {};
     measured_ = {};
 }
+
+void Runner::forget_measurements() {
+    measured_ = {};
+    if (!std::exchange(has_just_run_, false) && !keeps_stale_results) {
+        last_run_ = {};
+    }
+}
+
+bool Runner::should_stop() const { return is_stop_signalled() || (is_interrupted && is_interrupted()); }
 
 void Runner::start_afresh() { simulation_->note_new_system(); }
 

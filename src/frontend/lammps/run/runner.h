@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -43,8 +44,10 @@ public:
     void forget();
     /// The next steps owe nothing to earlier lists and tuning, and so equal those of a job that starts here.
     void start_afresh();
-    /// Drops results that were computed on demand. Those of a run stay until the next, as in LAMMPS.
-    void forget_measurements() { measured_ = {}; }
+    /// Follows each command that may have changed the system, a run included.
+    void forget_measurements();
+    /// Whether a signal or the embedding program wants the script to end.
+    bool should_stop() const;
 
     /// What the engine was last given.
     const System& system() const;
@@ -52,6 +55,12 @@ public:
 
     RunWindow window;
     RunTaker run_taker;
+    /// As in LAMMPS, the results of a run stay until the next, whatever changes in between.
+    bool keeps_stale_results = true;
+    // For a program that embeds the script. Each may be empty.
+    std::function<bool()> is_interrupted;
+    std::function<void(std::int64_t step, std::span<const std::string> headings, std::span<const double> values)>
+        take_thermo_row;
     std::shared_ptr<Minimisation> minimiser;  ///< What min_style and min_modify have set, if anything.
     bool is_halted = false;                   ///< Whether fix halt has ruled out further runs.
 
@@ -79,6 +88,7 @@ private:
     std::unique_ptr<Translation> translation_;  ///< A back end may look at its system until it gets the next.
     std::unique_ptr<Simulation> simulation_;
     Results last_run_, measured_;
+    bool has_just_run_ = false;
 };
 
 }  // namespace brisk::lammps

@@ -56,11 +56,19 @@ void Script::carry_out(Job& job, const ScriptLine& line) {
     }
     words.set_subject(command.name);
     running_.push_back(&line);
-    words.blame([&] { command.run(job, words); });
-    running_.pop_back();
-    if (command.may_change_system) {
-        job.runner.forget_measurements();
+    const auto note_change = [&] {
+        if (command.may_change_system) {
+            job.runner.forget_measurements();
+        }
+    };
+    try {
+        words.blame([&] { command.run(job, words); });
+    } catch (...) {
+        note_change();  // A program that embeds the script may go on.
+        throw;
     }
+    running_.pop_back();
+    note_change();
     words.finish();
     if (rehearsal_ == nullptr) {
         quit_if_signalled(job);

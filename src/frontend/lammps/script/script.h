@@ -28,6 +28,9 @@ public:
 
     bool is_rehearsed() const { return rehearsal_ != nullptr; }
 
+    /// Forgets the place at which an error has left it.
+    void start_afresh() { *this = Script(rehearsal_); }
+
     /// Runs a file to its end, and returns to where the script was.
     void run_file(Job& job, std::shared_ptr<ScriptFile> file);
     /// Runs a command that the present line holds in quotes.

@@ -1,0 +1,15 @@
+brisk_layer(frontend/report USES brisk_io PRIVATE nlohmann_json::nlohmann_json)
+
+# A page needs no other file, so these go into the binary.
+file(READ page.html page_markup)
+file(READ page.js page_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html page.js)
+find_path(DYGRAPHS_DIR dygraph.min.js PATH_SUFFIXES share/javascript/dygraphs)
+if(DYGRAPHS_DIR)
+    file(READ ${DYGRAPHS_DIR}/dygraph.min.js plot_library)
+    file(READ ${DYGRAPHS_DIR}/dygraph.min.css plot_style)
+else()
+    message(WARNING "brisk report will not work without dygraphs; install libjs-dygraphs, or set DYGRAPHS_DIR")
+endif()
+configure_file(page_files.cpp.in page_files.cpp @ONLY)
+target_sources(brisk_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
