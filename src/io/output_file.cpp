@@ -20,16 +20,20 @@ namespace {
 constexpr int write_flags = O_WRONLY | O_CREAT | O_CLOEXEC;
 constexpr mode_t default_permissions = 0666;
 
-thread_local int discarders = 0;
+std::atomic<int> discarders_of_process = 0;
+thread_local std::atomic<int> discarders_of_thread = 0;
 
 }  // namespace
 
-DiscardedOutput::DiscardedOutput() { ++discarders; }
+DiscardedOutput::DiscardedOutput(Reach reach)
+    : count_(reach == Reach::thread ? discarders_of_thread : discarders_of_process) {
+    ++count_;
+}
 
-DiscardedOutput::~DiscardedOutput() { --discarders; }
+DiscardedOutput::~DiscardedOutput() { --count_; }
 
 OutputFile::OutputFile(std::string path, Mode mode, Compression compression)
-    : path_(discarders > 0 ? "/dev/null" : std::move(path)) {
+    : path_(discarders_of_process + discarders_of_thread > 0 ? "/dev/null" : std::move(path)) {
     if (mode == Mode::exclusive) {
         lock_.emplace(path_);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,13 +44,19 @@ private:
     gzFile_s* file_ = nullptr;
 };
 
-/// While one lives, each OutputFile that its thread opens drops what it is given and touches no file.
+/// While one lives, each OutputFile that is opened within its reach drops what it is given and touches no file.
 class DiscardedOutput {
 public:
-    DiscardedOutput();
+    /// A run that takes steps writes on a thread of its own, while another thread may have a real run.
+    enum class Reach { thread, process };
+
+    explicit DiscardedOutput(Reach reach);
     DiscardedOutput(const DiscardedOutput&) = delete;
     DiscardedOutput& operator=(const DiscardedOutput&) = delete;
     ~DiscardedOutput();
+
+private:
+    std::atomic<int>& count_;
 };
 
 /// Waits until the disk has the file's name, where the file system can tell.

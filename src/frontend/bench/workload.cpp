@@ -21,7 +21,7 @@ WorkloadMaker script_workload(lammps::ScriptOptions script) {
         script.run_taker = [&](const System& system, const State& state, const Protocol& protocol) {
             taken = {system, state, protocol};
         };
-        const DiscardedOutput discarded;
+        const DiscardedOutput discarded(DiscardedOutput::Reach::process);
         lammps::run_script(script);
         if (!taken) {
             throw Error(fmt::format("\"{}\" has no run command, so there is nothing to time", script.input));

@@ -47,7 +47,7 @@ private:
 
     ProblemList& problems_;
     bool notes_early_mistakes_;
-    DiscardedOutput discarded_;
+    DiscardedOutput discarded_{DiscardedOutput::Reach::thread};
     bool has_discarded_ = false;
     Likeness likeness_ = Likeness::same_values;
     std::map<std::pair<std::string, std::int64_t>, int> jumps_;
