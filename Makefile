@@ -10,7 +10,7 @@ SANITIZED = $(BUILD)/sanitized
 FUZZ_SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
-.PHONY: brisk demo deb test test-opencl test-sanitized fuzz lint clean configured test-programs sanitized-programs
+.PHONY: brisk demo deb test test-slow test-sanitized fuzz lint clean configured test-programs sanitized-programs
 
 brisk:
 	$(CONFIGURE)
@@ -39,7 +39,7 @@ test-programs: configured
 test: test-programs
 	$(CTEST) --test-dir $(BUILD) --label-exclude slow
 
-test-opencl: test-programs
+test-slow: test-programs
 	$(CTEST) --test-dir $(BUILD) --label-regex slow
 
 sanitized-programs:

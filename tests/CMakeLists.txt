@@ -36,7 +36,7 @@ find_program(MPIRUN mpirun)
 if(BRISK_MPI AND MPIRUN)
     add_test(NAME backend/common/ranks COMMAND ${MPIRUN} --allow-run-as-root --oversubscribe -np 3
              $<TARGET_FILE:test_backend_common> --gtest_filter=*cpu*-*Scheme*:*Reproducible*:*Tolerant*)
-    set_tests_properties(backend/common/ranks PROPERTIES PROCESSORS 3)
+    set_tests_properties(backend/common/ranks PROPERTIES PROCESSORS 3 LABELS slow)
 endif()
 
 brisk_test(model test_support)
@@ -61,8 +61,13 @@ target_compile_definitions(test_frontend PRIVATE BRISK_DOCS="${PROJECT_SOURCE_DI
 set_tests_properties(base io frontend PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
-add_test(NAME cli COMMAND ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-set_tests_properties(cli PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTHONDONTWRITEBYTECODE=1")
+set(pytest ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set(slow_files "test_ranks or test_examples")
+add_test(NAME cli COMMAND ${pytest} -k "not (${slow_files})")
+add_test(NAME cli/slow COMMAND ${pytest} -k ${slow_files})
+set_tests_properties(cli cli/slow PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTHONDONTWRITEBYTECODE=1")
+set_tests_properties(cli PROPERTIES COST 100)
+set_tests_properties(cli/slow PROPERTIES LABELS slow)
 brisk_test(plan test_support)
 brisk_test(engine test_support)
 
