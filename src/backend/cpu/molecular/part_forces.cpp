@@ -179,7 +179,7 @@ void PartForces<Real>::compute_meshes(const Vec3d* positions, Fields wanted) {
 
 template <class Real>
 void PartForces<Real>::finish(int domain) {
-    Real* sums = forces_.finish(domain)->lane;
+    auto* sums = reinterpret_cast<Real*>(forces_.finish(domain));
     for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
         const Quad<Real>* force = meshes_[mesh].forces(domain);
         for (const std::uint32_t slot : domains_[domain].meshes[mesh].slots) {
@@ -196,7 +196,7 @@ template <class Real>
 void PartForces<Real>::add_forces(Span atoms, Vec3d* forces) const {
     const auto force_of = [&](std::size_t atom) {
         const Place place = places_[atom];
-        return forces_.site().forces.at(place.domain)->lane + first_component(place.slot);
+        return reinterpret_cast<const Real*>(forces_.site().forces.at(place.domain)) + first_component(place.slot);
     };
     const Span own = places_of(atoms, part_.atoms);
     for (std::size_t atom = own.begin; atom < own.end; ++atom) {
