@@ -93,7 +93,7 @@ if(BRISK_FUZZ)
     # Under sanitizers the tests take five times as long, so this is a share of them: parsers, output and CPU kernels.
     add_custom_target(sanitized_tests DEPENDS brisk fuzzer test_base test_io test_backend_common)
     add_test(NAME fuzz COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py ${PROJECT_BINARY_DIR} fuzzed 0)
-    add_test(NAME backend/common/cpu COMMAND test_backend_common --gtest_filter=*cpu_mixed-*Tolerant*:*Scheme*)
+    add_test(NAME backend/common/cpu COMMAND test_backend_common --gtest_filter=*cpu_mixed-*Tolerant*:*Scheme*:*RunKeepsItsPairs*:*EachPotentialAlone*)
     add_test(NAME cli/inputs COMMAND ${PYTEST} -q -p no:cacheprovider test_peer.py test_data_files.py test_gromacs_physics.py
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
     set_tests_properties(cli/inputs PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTHONDONTWRITEBYTECODE=1")

@@ -60,6 +60,7 @@ TEST_P(EveryBackend, ReproducibleManyBodyForcesAndProgramSums) {
         GTEST_SKIP();
     }
     ProgramSample sample = breathing_fluid();
+    sample.protocol.steps = 20;
     Reproducible runs(GetParam());
     runs.check_repeats(sample, sample.protocol);
     Sample mixture = bare_mixture({4, 4, 4});
