@@ -10,7 +10,7 @@ SANITIZED = $(BUILD)/sanitized
 FUZZ_SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
-.PHONY: brisk demo deb test test-slow test-sanitized fuzz lint clean configured test-programs sanitized-programs
+.PHONY: brisk demo deb test test-slow test-sanitized fuzz lint clean with-python sanitized-programs
 
 brisk:
 	$(CONFIGURE)
@@ -27,19 +27,21 @@ deb:
 	$(MAKE) brisk
 	cd $(BUILD) && cpack
 
-configured:
+test:
 	tools/install-packages.sh build test
+	$(CONFIGURE) -DBRISK_TESTS=ON
+	$(COMPILE)
+	$(CTEST) --test-dir $(BUILD) --label-exclude slow
+
+with-python:
+	tools/install-packages.sh build test python
 	test -x $(PYTHON) || python3 -m venv $(BUILD)/python-tools
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r tools/requirements.txt
 	$(CONFIGURE) -DBRISK_TESTS=ON -DBRISK_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 
-test-programs: configured
+test-slow: with-python
+	tools/install-packages.sh browser
 	$(COMPILE)
-
-test: test-programs
-	$(CTEST) --test-dir $(BUILD) --label-exclude slow
-
-test-slow: test-programs
 	$(CTEST) --test-dir $(BUILD) --label-regex slow
 
 sanitized-programs:
@@ -54,7 +56,7 @@ test-sanitized: sanitized-programs
 fuzz: sanitized-programs
 	python3 -B tests/fuzz/fuzz.py $(SANITIZED) $(BUILD)/fuzz $(FUZZ_SECONDS) $(PARSERS)
 
-lint: configured
+lint: with-python
 	tools/install-packages.sh lint
 	tools/lint.sh $(BUILD) $(JOBS)
 

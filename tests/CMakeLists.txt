@@ -62,9 +62,9 @@ set_tests_properties(base io frontend PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 set(pytest ${PYTEST} -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-set(slow_files "test_ranks or test_examples")
-add_test(NAME cli COMMAND ${pytest} -k "not (${slow_files})")
-add_test(NAME cli/slow COMMAND ${pytest} -k ${slow_files})
+set(slow_tests "test_ranks or test_examples or browser")
+add_test(NAME cli COMMAND ${pytest} -k "not (${slow_tests})")
+add_test(NAME cli/slow COMMAND ${pytest} -k ${slow_tests})
 set_tests_properties(cli cli/slow PROPERTIES ENVIRONMENT "BRISK=$<TARGET_FILE:brisk>;PYTHONDONTWRITEBYTECODE=1")
 set_tests_properties(cli PROPERTIES COST 100)
 set_tests_properties(cli/slow PROPERTIES LABELS slow)
@@ -79,7 +79,7 @@ set_tests_properties(library PROPERTIES PASS_REGULAR_EXPRESSION "neighbours: 12\
 
 if(BRISK_PYTHON)
     add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
-    set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    set_tests_properties(python PROPERTIES LABELS slow ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
 
 if(BRISK_FUZZ)

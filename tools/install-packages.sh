@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for the named jobs: build, test, sanitize, lint, package.
+# Installs the Debian packages that are missing for the named jobs: build, test, python, browser, sanitize, lint, package.
 set -euo pipefail
 
 declare -A packages=(
     [build]="g++ cmake libcereal-dev libcli11-dev libfftw3-dev libfmt-dev libhwy-dev libjs-dygraphs libxxhash-dev nlohmann-json3-dev opencl-c-headers zlib1g-dev"
-    [test]="chromium libgmock-dev libgtest-dev libopenmpi-dev librapidcheck-dev ocl-icd-libopencl1 openmpi-bin pocl-opencl-icd python3-dev python3-pytest python3-venv"
+    [test]="libgmock-dev libgtest-dev libopenmpi-dev librapidcheck-dev ocl-icd-libopencl1 openmpi-bin pocl-opencl-icd python3-pytest"
+    [python]="python3-dev python3-venv"
+    [browser]="chromium"
     [sanitize]="clang-14 libclang-rt-14-dev libomp-14-dev"
     [package]="dpkg-dev file"
     [lint]="clang-format-14 clang-tidy-14 git jq libomp-14-dev"
