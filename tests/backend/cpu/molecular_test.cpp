@@ -194,7 +194,7 @@ TEST(MolecularLists, OutliveAReloadThatMovesLittle) {
 
 TEST(PairParts, WaterHasOneForChargesAndOneForOxygens) {
     const Sample sample = with_reaction_field(water({{3, 3, 3}}));
-    const std::vector<cpu::PairPart> parts = cpu::split_pair_work(sample.system, Team(1));
+    const std::vector<cpu::PairPart> parts = cpu::split_pair_work(sample.system, cpu::Team(1));
     ASSERT_EQ(parts.size(), 2);
     EXPECT_EQ(parts[0].atoms.size(), 81);
     EXPECT_EQ(parts[1].atoms.size(), 27);
