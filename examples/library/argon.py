@@ -29,7 +29,7 @@ print(f"Nearest neighbours: {len(shell.first) / len(melt.ids):.1f}")
 
 start = melt.unwrapped_positions
 squares: list[float] = []
-melt.run(2000, lambda now: squares.append(np.mean((now.unwrapped_positions - start) ** 2)), every=100)
+melt.run(2000, lambda now: squares.append(float(np.mean((now.unwrapped_positions - start) ** 2))), every=100)
 per_picosecond = np.polyfit(np.arange(len(squares)), squares, 1)[0]
 print(f"Diffusion coefficient: {per_picosecond / 2 * 1e-4:.1e} cm2/s")
 
