@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
@@ -43,8 +44,10 @@ public:
     }
 
     Vec3d add_normal() {
-        const auto rest = [&](const Vec3d& axis) { return squared_length(remainder_of(axis)); };
-        try_to_add(std::ranges::max({Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}, {}, rest));
+        const auto is_less_new = [&](const Vec3d& a, const Vec3d& b) {
+            return squared_length(remainder_of(a)) < squared_length(remainder_of(b));
+        };
+        try_to_add(std::max({Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}, is_less_new));
         return units.back();
     }
 

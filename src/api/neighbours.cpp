@@ -70,8 +70,7 @@ public:
         }
     }
 
-    void write(std::span<const std::size_t> starts, const Neighbours pairs)
-        const {  // NOLINT(performance-unnecessary-value-param): stores cannot alias a copy
+    void write(std::span<const std::size_t> starts, const Neighbours& pairs) const {
         const ImageColumns::Image* const images = columns_.images.data();
         for (const auto& [index, others] : found_) {
             const ImageColumns::Image own = images[index];

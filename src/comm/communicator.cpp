@@ -25,10 +25,10 @@ void Communicator::reduce(std::span<double> values, Reduction how) {
     traffic_ = {traffic_.bytes + static_cast<double>(values.size_bytes()), traffic_.messages + 1};
 }
 
-void Communicator::swap(std::span<const std::span<const std::byte>> outgoing,
-                        std::span<const std::span<std::byte>> incoming) {
+void Communicator::exchange(std::span<const std::span<const std::byte>> outgoing,
+                            std::span<const std::span<std::byte>> incoming) {
     roll_call();
-    swap_unchecked(outgoing, incoming);
+    exchange_unchecked(outgoing, incoming);
     for (int other = 0; other < size(); ++other) {
         if (other != rank() && !outgoing[other].empty()) {
             traffic_ = {traffic_.bytes + static_cast<double>(outgoing[other].size()), traffic_.messages + 1};

@@ -49,7 +49,7 @@ public:
     void take_greatest(std::span<double> values) { reduce(values, Reduction::greatest); }
 
     /// Each has an entry for each rank, and the sizes of two ranks' entries for each other must agree.
-    void swap(std::span<const std::span<const std::byte>> outgoing, std::span<const std::span<std::byte>> incoming);
+    void exchange(std::span<const std::span<const std::byte>> outgoing, std::span<const std::span<std::byte>> incoming);
 
     /// Sends each rank its string or vector, and returns those that came.
     template <class Message>
@@ -61,14 +61,14 @@ public:
             outgoing.push_back(std::as_bytes(std::span{message}));
         }
         roll_call();
-        swap_sizes(sizes);
+        exchange_sizes(sizes);
         std::vector<Message> received(size());
         std::vector<std::span<std::byte>> incoming;
         for (int other = 0; other < size(); ++other) {
             received[other].resize(sizes[other]);
             incoming.push_back(std::as_writable_bytes(std::span{received[other]}));
         }
-        swap(outgoing, incoming);
+        exchange(outgoing, incoming);
         return received;
     }
 
@@ -79,9 +79,9 @@ protected:
     enum class Reduction { sum, greatest };
 
     virtual void reduce_unchecked(std::span<double> values, Reduction how) = 0;
-    virtual void swap_unchecked(std::span<const std::span<const std::byte>> outgoing,
-                                std::span<const std::span<std::byte>> incoming) = 0;
-    virtual void swap_sizes(std::span<std::uint64_t> sizes) = 0;
+    virtual void exchange_unchecked(std::span<const std::span<const std::byte>> outgoing,
+                                    std::span<const std::span<std::byte>> incoming) = 0;
+    virtual void exchange_sizes(std::span<std::uint64_t> sizes) = 0;
 
 private:
     void reduce(std::span<double> values, Reduction how);

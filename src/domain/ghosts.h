@@ -55,7 +55,7 @@ private:
             outgoing.push_back(std::as_bytes(from.first(from_starts[rank + 1]).subspan(from_starts[rank])));
             incoming.push_back(std::as_writable_bytes(to.first(to_starts[rank + 1]).subspan(to_starts[rank])));
         }
-        ranks_.swap(outgoing, incoming);
+        ranks_.exchange(outgoing, incoming);
     }
 
     Communicator& ranks_;

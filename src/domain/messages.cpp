@@ -117,7 +117,7 @@ std::string broadcast(Communicator& ranks, std::string bytes) {
     } else {
         incoming[0] = std::as_writable_bytes(std::span{bytes});
     }
-    ranks.swap(outgoing, incoming);
+    ranks.exchange(outgoing, incoming);
     return bytes;
 }
 

@@ -53,8 +53,8 @@ private:
                       how == Reduction::sum ? MPI_SUM : MPI_MAX, MPI_COMM_WORLD);
     }
 
-    void swap_unchecked(std::span<const std::span<const std::byte>> outgoing,
-                        std::span<const std::span<std::byte>> incoming) override {
+    void exchange_unchecked(std::span<const std::span<const std::byte>> outgoing,
+                            std::span<const std::span<std::byte>> incoming) override {
         std::vector<MPI_Request> requests;
         const auto post = [&](auto start, auto bytes, int other) {
             for (std::size_t at = 0; at < bytes.size(); at += longest_message) {
@@ -69,7 +69,7 @@ private:
         MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
     }
 
-    void swap_sizes(std::span<std::uint64_t> sizes) override {
+    void exchange_sizes(std::span<std::uint64_t> sizes) override {
         MPI_Alltoall(MPI_IN_PLACE, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
     }
 };

@@ -24,7 +24,7 @@ void SharedPlanes<Real>::start(std::span<const int> planes) {
 }
 
 template <class Real>
-void SharedPlanes<Real>::swap(bool to_owners) {
+void SharedPlanes<Real>::exchange(bool to_owners) {
     const auto by_rank = [&](std::span<Real> values, const std::vector<std::vector<int>>& planes) {
         std::vector<std::span<std::byte>> parts;
         for (const std::vector<int>& some : planes) {
@@ -35,7 +35,8 @@ void SharedPlanes<Real>::swap(bool to_owners) {
     };
     const auto at_atoms = by_rank(reached_, sent_), at_owners = by_rank(requests_, asked_);
     const auto& from = to_owners ? at_atoms : at_owners;
-    ranks_.swap(std::vector<std::span<const std::byte>>(from.begin(), from.end()), to_owners ? at_owners : at_atoms);
+    ranks_.exchange(std::vector<std::span<const std::byte>>(from.begin(), from.end()),
+                    to_owners ? at_owners : at_atoms);
 }
 
 template <class Real>

@@ -23,19 +23,19 @@ public:
     void start(std::span<const int> planes);
     /// Room for the strengths on one of those, which in the end holds their potential.
     Real* reached(std::size_t index) { return &reached_[index * plane_size_]; }
-    void send_to_owners() { swap(true); }
+    void send_to_owners() { exchange(true); }
     /// For an own plane.
     void add_up(int plane, Real* sum) const;
     /// Hands the waves of the own planes to the owners of their rows, or back.
     void turn(Convolution<Real>& convolution, bool to_rows);
     void answer(int plane, const Real* potential);
-    void send_back() { swap(false); }
+    void send_back() { exchange(false); }
 
 private:
     Span share(std::size_t count, int rank) const {
         return {count * rank / ranks_.size(), count * (rank + 1) / ranks_.size()};
     }
-    void swap(bool to_owners);
+    void exchange(bool to_owners);
 
     Communicator& ranks_;
     std::size_t plane_count_, row_count_, plane_size_;
